@@ -1,0 +1,38 @@
+#include "base/env.h"
+
+#include <string.h>
+
+static const char *env_entry(char *const *env, struct text name)
+{
+    for (; *env; env++)
+        if (**env == *name.start && strncmp(*env, name.start, name.length) == 0 &&
+            (*env)[name.length] == '=')
+            return *env;
+    return NULL;
+}
+
+const char *env_get(char *const *env, const char *name)
+{
+    size_t length = strlen(name);
+    const char *entry = env_entry(env, (struct text){name, length});
+
+    return entry ? entry + length + 1 : NULL;
+}
+
+struct text env_text(char *const *env, const char *name)
+{
+    return text_of(env_get(env, name));
+}
+
+const char *env_find(char *const *env, const char *names)
+{
+    struct text rest = text_of(names);
+
+    for (struct text name; text_split(&rest, ' ', &name);) {
+        const char *entry = env_entry(env, name);
+
+        if (entry && text_of(entry + name.length + 1).length > 0)
+            return entry;
+    }
+    return NULL;
+}

@@ -1,0 +1,13 @@
+/* An environment as a value: the NULL-terminated "NAME=value" array that main() is given. */
+#pragma once
+
+#include "base/text.h"
+
+/* The value, or NULL if the variable is unset. */
+const char *env_get(char *const *env, const char *name);
+
+/* The value, trimmed. Its length is 0 if the variable is unset or blank. */
+struct text env_text(char *const *env, const char *name);
+
+/* The first of the blank-separated `names` that is set and not blank, as "NAME=value", or NULL. */
+const char *env_find(char *const *env, const char *names);

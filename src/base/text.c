@@ -1,0 +1,132 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <string.h>
+#include <strings.h>
+
+static struct text text_trim(const char *start, size_t length)
+{
+    for (; length > 0 && isspace((unsigned char)*start); length--)
+        start++;
+    while (length > 0 && isspace((unsigned char)start[length - 1]))
+        length--;
+    return (struct text){start, length};
+}
+
+struct text text_of(const char *string)
+{
+    return string ? text_trim(string, strlen(string)) : (struct text){0};
+}
+
+bool text_split(struct text *rest, char separator, struct text *item)
+{
+    if (!rest->start) {
+        *item = (struct text){"", 0};
+        return false;
+    }
+    const char *end = memchr(rest->start, separator, rest->length);
+    size_t length = end ? (size_t)(end - rest->start) : rest->length;
+
+    *item = text_trim(rest->start, length);
+    *rest = end ? text_trim(end + 1, rest->length - length - 1) : (struct text){0};
+    return true;
+}
+
+bool text_is(struct text text, const char *word)
+{
+    return text_skip(&text, word) && text.length == 0;
+}
+
+bool text_skip(struct text *text, const char *prefix)
+{
+    size_t length = strlen(prefix);
+
+    if (!text->start || text->length < length || strncasecmp(text->start, prefix, length) != 0)
+        return false;
+    *text = (struct text){text->start + length, text->length - length};
+    return true;
+}
+
+bool text_matches(struct text name, const char *patterns)
+{
+    struct text rest = text_of(patterns);
+
+    for (struct text pattern; name.length > 0 && text_split(&rest, ' ', &pattern);) {
+        bool open = pattern.length > 0 && pattern.start[pattern.length - 1] == '*';
+        size_t length = pattern.length - open;
+
+        if ((open ? name.length >= length : name.length == length) &&
+            strncasecmp(name.start, pattern.start, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+bool text_to_u64(struct text text, uint64_t *number)
+{
+    uint64_t value = 0;
+
+    for (size_t i = 0; i < text.length; i++)
+        if (!isdigit((unsigned char)text.start[i]) || __builtin_mul_overflow(value, 10, &value) ||
+            __builtin_add_overflow(value, text.start[i] - '0', &value))
+            return false;
+    if (text.length > 0)
+        *number = value;
+    return text.length > 0;
+}
+
+bool text_to_unsigned(struct text text, unsigned *number)
+{
+    uint64_t value;
+
+    if (!text_to_u64(text, &value) || value > UINT_MAX)
+        return false;
+    *number = (unsigned)value;
+    return true;
+}
+
+bool text_to_range(struct text text, unsigned *first, unsigned *last)
+{
+    struct text low;
+
+    return text_split(&text, '-', &low) && text_to_unsigned(low, first) &&
+           text_to_unsigned(text.start ? text : low, last) && *first <= *last;
+}
+
+void text_copy(char *buffer, size_t size, struct text text)
+{
+    size_t length = MIN(text.length, size - 1);
+
+    if (length > 0)
+        memcpy(buffer, text.start, length);
+    buffer[length] = '\0';
+}
+
+/* The length of the printable UTF-8 character at `c`, or 0. */
+static size_t printable_length(const unsigned char *c)
+{
+    static const uint32_t lowest[] = {0, 0x20, 0xa0, 0x800, 0x10000};
+    size_t length = *c < 0x80 ? 1 : *c < 0xc0 ? 0 : *c < 0xe0 ? 2 : *c < 0xf0 ? 3 : 4;
+    uint32_t code = length == 1 ? *c : *c & 0xffU >> length;
+
+    for (size_t i = 1; i < length; i++) {
+        if ((c[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (c[i] & 0x3fU);
+    }
+    bool forbidden = code == 0x7f || (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe ||
+                     code == 0xffff || code > 0x10ffff;
+    return code < lowest[length] || forbidden ? 0 : length;
+}
+
+void text_make_printable(char *string)
+{
+    while (*string) {
+        size_t length = printable_length((const unsigned char *)string);
+
+        if (length == 0)
+            *string++ = '?';
+        string += length;
+    }
+}

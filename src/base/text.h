@@ -1,0 +1,41 @@
+/* Reading text as people type it: blanks around a value and letter case do not matter. */
+#pragma once
+
+#include "base/common.h"
+
+/* A piece of someone else's string, not terminated. Print it with "%.*s" and TEXT_ARGS(). */
+struct text {
+    const char *start;
+    size_t length;
+};
+
+#define TEXT_ARGS(text) (int)(text).length, (text).start
+
+/* The string without the white space around it. NULL gives an empty text that has no items. */
+struct text text_of(const char *string);
+
+/* Moves the next item, trimmed, from *rest to *item; false once there is none. As with strsep(),
+ * "a," has two items and "" has one. */
+bool text_split(struct text *rest, char separator, struct text *item);
+
+bool text_is(struct text text, const char *word);
+
+/* If *text starts with `prefix`, drops it. */
+bool text_skip(struct text *text, const char *prefix);
+
+/* Whether `name` is one of the blank-separated `patterns`, in which a last '*' matches any end. */
+bool text_matches(struct text name, const char *patterns);
+
+/* Decimal digits and nothing else. False also if the number does not fit. */
+bool text_to_u64(struct text text, uint64_t *number);
+bool text_to_unsigned(struct text text, unsigned *number);
+
+/* "3" or "3-5"; false if it runs backwards. */
+bool text_to_range(struct text text, unsigned *first, unsigned *last);
+
+/* Copies as much as fits, terminated. */
+void text_copy(char *buffer, size_t size, struct text text);
+
+/* Replaces control characters and bytes that are not UTF-8 with '?', so that someone else's
+ * string stays text on a terminal and in JSON or XML. */
+void text_make_printable(char *string);

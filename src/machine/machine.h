@@ -1,0 +1,89 @@
+/* A node as a plain value: its topology, and the GPUs and network cards that this process can use.
+ */
+#pragma once
+
+#include "machine/topology.h"
+
+enum vendor { VENDOR_AMD, VENDOR_NVIDIA, VENDOR_COUNT };
+
+enum { MAX_GPUS = 256, MAX_CUS = 1024, MAX_NICS = 64 };
+
+/* A partition or a MIG instance is a GPU. Strings are printable, and empty where unknown. */
+struct gpu {
+    enum vendor vendor;
+    unsigned index;                 /* the runtime's number before any visibility variable */
+    struct pci_address pci;         /* the device in sysfs, which its partitions share */
+    unsigned partition, partitions; /* 0 of 1 on a whole GPU */
+    unsigned physical;              /* equal for the partitions and the dies of one package */
+    struct core_span near;          /* the cores it is wired to: an L3 group or more */
+    unsigned device_id;             /* PCI */
+    unsigned minor;                 /* of /dev/dri/renderD or /dev/nvidia */
+    unsigned hsa_node;              /* AMD: the number in HSA_OVERRIDE_GFX_VERSION_n */
+
+    unsigned cus;           /* 0 if unknown, as the NVIDIA driver's files leave it */
+    unsigned dies;          /* XCCs */
+    unsigned grain;         /* the fewest CUs that a mask may hold; 0 if it cannot be masked */
+    unsigned row;           /* CUs in one grain for each shader engine */
+    unsigned max_processes; /* how many the driver runs at once; 0 if unknown */
+
+    bool integrated; /* a small GPU inside a desktop CPU */
+    bool apu;        /* MI300A: the CPU and the GPU have one memory */
+    char target[16]; /* "gfx90a", "sm_90" */
+    char uuid[64];   /* as the runtime's visibility variable spells it */
+    char name[64];
+};
+
+/* An InfiniBand port or a Slingshot card that is up. */
+struct nic {
+    enum nic_kind { NIC_INFINIBAND, NIC_SLINGSHOT } kind;
+    char name[32]; /* "mlx5_0", "cxi0" */
+    unsigned port;
+    struct pci_address pci;
+};
+
+struct machine {
+    struct topology topology;
+
+    struct gpu *gpus; /* by vendor, then by index */
+    unsigned gpu_count;
+    unsigned hidden_gpus[VENDOR_COUNT]; /* shut out by a device cgroup or a container */
+    char gpu_fault[160];   /* why a driver's GPUs are all unusable, such as a missing permission */
+    bool xnack_by_default; /* amdgpu was loaded with noretry=0 */
+    bool mps;              /* NVIDIA's MPS daemon is running */
+
+    /* Filled by machine_read_details(). */
+    struct nic *nics;
+    unsigned nic_count;
+    struct idset barred_nodes; /* NUMA nodes whose memory a cpuset denies */
+
+    /* Only a description has these; on a live node the CPUs are the job's matter. */
+    bool described;
+    struct idset allowed_cpus;
+    const char *unknowns; /* what the description cannot tell, as a sentence, or NULL */
+};
+
+/* Reads the node whose sys/, proc/ and dev/ are in `root`, "" for this one, without starting a GPU
+ * library. The caller frees *machine with machine_free(), also after a failure. */
+bool machine_read(struct machine *machine, const char *root, char *const *env, struct error *err);
+
+/* Adds what only some options need. */
+bool machine_read_details(struct machine *machine, const char *root, struct error *err);
+
+void machine_free(struct machine *machine);
+
+/* For readers: append a copy. A GPU is given the next index of its vendor. */
+bool machine_add_gpu(struct machine *machine, const struct gpu *gpu, struct error *err);
+bool machine_add_nic(struct machine *machine, const struct nic *nic, struct error *err);
+
+/* For readers, once all GPUs are there with their vendor, pci and partition: fills in partitions,
+ * physical and, from the PCI device, near, device_id and an NVIDIA GPU's target. */
+void machine_locate_gpus(struct machine *machine);
+
+/* The address that the runtime reports: AMD's has the partition in place of the function. */
+struct pci_address gpu_address(const struct gpu *gpu);
+
+/* "AMD", "NVIDIA" */
+const char *vendor_name(enum vendor vendor);
+
+/* Whether the device can be one of that vendor's GPUs, which a server's VGA chip cannot. */
+bool vendor_owns(enum vendor vendor, const struct pci_device *device);

@@ -1,0 +1,76 @@
+/* The planner. It makes no system call and reads no variable but the job's presets. */
+#pragma once
+
+#include "job/job.h"
+#include "machine/machine.h"
+#include "plan/notes.h"
+#include "plan/request.h"
+#include "program/program.h"
+
+/* Borrowed by the plan, so they outlive it. */
+struct facts {
+    const struct machine *machine;
+    const struct job *job;
+    const struct request *request;
+    const struct program *program;
+};
+
+/* GPUs by their places in machine->gpus. */
+struct gpu_list {
+    unsigned count;
+    uint16_t at[MAX_GPUS];
+};
+
+/* The GPUs that ranks may be given, all of one vendor. */
+struct pool {
+    enum vendor vendor;
+    struct gpu_list gpus;
+    struct gpu_list agents; /* AMD: what ROCR_VISIBLE_DEVICES leaves; HSA_CU_MASK counts these */
+};
+
+enum { NO_NIC = UINT16_MAX };
+
+/* One rank. Its GPUs are plan->row_gpus[first_gpu] and the gpus_per_row - 1 after it, and its cores
+ * are likewise in plan->row_cores. */
+struct row {
+    unsigned first_gpu;
+    unsigned slot, sharers;          /* it is number `slot` of the ranks known to be on its GPUs */
+    unsigned first_core, core_count; /* no cores: it keeps the mask it has */
+    unsigned nic;                    /* a place in machine->nics, or NO_NIC */
+};
+
+struct plan {
+    struct facts facts;
+    struct pool pool;
+    enum visible visible; /* never VISIBLE_DEFAULT */
+
+    /* Row r is rank r, unless ranks have lists of GPUs of their own or their number is unknown:
+     * then there is no plan of the whole node, and only own_row is sure to be a rank. */
+    struct row *rows;
+    unsigned row_count, own_row;
+    bool whole_node;
+
+    unsigned gpus_per_row; /* 0 on a node without GPUs */
+    struct gpu_list row_gpus;
+    bool splits;  /* rows that share a GPU get parts of it */
+    bool crowded; /* ranks must be sharing GPUs, but it is not known which */
+
+    struct idset cpus; /* the pool of CPUs, after --cpus and --no-smt */
+    uint16_t *row_cores;
+
+    struct notes notes;
+};
+
+/* Places every rank of the node. Pure: ranks agree because equal facts give equal plans. The caller
+ * frees *plan with plan_free(), also after a failure. */
+bool plan_make(struct plan *plan, struct facts facts, struct error *err);
+void plan_free(struct plan *plan);
+
+/* Adds the notes of kind NOTE_ADVICE, which a silent launch has no use for. */
+void plan_advise(struct plan *plan);
+
+/* The nth GPU of a row. */
+static inline const struct gpu *plan_gpu(const struct plan *plan, unsigned row, unsigned nth)
+{
+    return &plan->facts.machine->gpus[plan->row_gpus.at[plan->rows[row].first_gpu + nth]];
+}

@@ -1,0 +1,27 @@
+/* What a program's file says of the GPUs it needs. */
+#pragma once
+
+#include "machine/machine.h"
+
+enum { MAX_TARGETS = 64 };
+
+/* GPU code for one processor. */
+struct program_target {
+    enum vendor vendor;
+    char id[48]; /* printable: "gfx90a:xnack+", "gfx9-generic", "sm_90a", "compute_80" */
+};
+
+/* All zero for a program of which nothing is known. */
+struct program {
+    unsigned target_count;
+    struct program_target targets[MAX_TARGETS];
+    bool unified_memory; /* requires unified_shared_memory */
+    bool cooperative;    /* imports HIP's cooperative launch */
+};
+
+/* Reads the file that execvp() would run for `name` with that PATH, which may be NULL. It cannot
+ * fail: what cannot be read is not known. */
+void program_read(struct program *program, const char *name, const char *path_variable);
+
+/* Whether it runs right only with XNACK on. */
+bool program_needs_xnack(const struct program *program);
