@@ -38,3 +38,16 @@ clean:
 	rm -rf $(BUILD)
 
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+
+# The fuzzers' objects are built apart, by clang and with coverage.
+$(BUILD)/fuzz/%: FORCE
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) \
+	    EXTRA_FLAGS='-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' $(BUILD)/fuzz/$*.fuzzer
+	mv $@.fuzzer $@
+
+$(BUILD)/%.fuzzer: $(BUILD)/obj/tests/fuzz/%.o $(filter-out %/main.o,$(COMMAND_OBJECTS)) $(LIBRARY_OBJECTS)
+	$(LINK) -fsanitize=fuzzer
+
+FUZZ_CC ?= clang-19
+.SECONDARY:
+.PHONY: FORCE
