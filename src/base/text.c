@@ -103,9 +103,9 @@ void text_copy(char *buffer, size_t size, struct text text)
     buffer[length] = '\0';
 }
 
-/* The length of the printable UTF-8 character at `c`, or 0. */
-static size_t printable_length(const unsigned char *c)
+size_t text_printable_length(const char *string)
 {
+    const unsigned char *c = (const unsigned char *)string;
     static const uint32_t lowest[] = {0, 0x20, 0xa0, 0x800, 0x10000};
     size_t length = *c < 0x80 ? 1 : *c < 0xc0 ? 0 : *c < 0xe0 ? 2 : *c < 0xf0 ? 3 : 4;
     uint32_t code = length == 1 ? *c : *c & 0xffU >> length;
@@ -123,7 +123,7 @@ static size_t printable_length(const unsigned char *c)
 void text_make_printable(char *string)
 {
     while (*string) {
-        size_t length = printable_length((const unsigned char *)string);
+        size_t length = text_printable_length(string);
 
         if (length == 0)
             *string++ = '?';

@@ -36,6 +36,9 @@ bool text_to_range(struct text text, unsigned *first, unsigned *last);
 /* Copies as much as fits, terminated. */
 void text_copy(char *buffer, size_t size, struct text text);
 
+/* The bytes of the printable UTF-8 character that the string starts with, or 0. */
+size_t text_printable_length(const char *string);
+
 /* Replaces control characters and bytes that are not UTF-8 with '?', so that someone else's
  * string stays text on a terminal and in JSON or XML. */
 void text_make_printable(char *string);
