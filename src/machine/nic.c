@@ -1,0 +1,91 @@
+#include "machine/nic.h"
+
+#include "base/file.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* False for a card that is not a PCI device, such as a software one. */
+static bool nic_identify(struct nic *nic, const char *class, const char *name)
+{
+    char link[PATH_MAX + NAME_MAX + sizeof "//device"];
+
+    snprintf(link, sizeof link, "%s/%s/device", class, name);
+    AUTO_FREE char *device = realpath(link, NULL);
+
+    text_copy(nic->name, sizeof nic->name, text_of(name));
+    text_make_printable(nic->name);
+    return strcmp(nic->name, name) == 0 && device && pci_parse(strrchr(device, '/') + 1, &nic->pci);
+}
+
+static bool port_says(const char *ports, const char *port, const char *file, const char *words)
+{
+    char value[64];
+
+    file_read(value, sizeof value, "%s/%s/%s", ports, port, file);
+    return text_is(text_of(value), words);
+}
+
+/* An Ethernet port of the same card is often the management network, which reaches no IB peer. */
+static bool infiniband_add(struct machine *machine, const char *class, struct nic *nic,
+                           struct error *err)
+{
+    char ports[PATH_MAX + sizeof nic->name + sizeof "//ports"];
+
+    snprintf(ports, sizeof ports, "%s/%s/ports", class, nic->name);
+    AUTO(listing) listing = file_list("%s", ports);
+
+    for (size_t i = 0; i < listing.count; i++) {
+        const char *port = listing.entries[i]->d_name;
+
+        if (text_to_unsigned(text_of(port), &nic->port) &&
+            port_says(ports, port, "state", "4: ACTIVE") &&
+            port_says(ports, port, "link_layer", "InfiniBand") &&
+            !machine_add_nic(machine, nic, err))
+            return false;
+    }
+    return true;
+}
+
+/* The card's link shows in its Ethernet interface. A container may hide that, but not the card. */
+static bool slingshot_add(struct machine *machine, const char *class, struct nic *nic,
+                          struct error *err)
+{
+    char ports[PATH_MAX + sizeof nic->name + sizeof "//device/net"];
+
+    snprintf(ports, sizeof ports, "%s/%s/device/net", class, nic->name);
+    AUTO(listing) listing = file_list("%s", ports);
+    bool up = listing.count == 0;
+
+    for (size_t i = 0; i < listing.count; i++)
+        up |= port_says(ports, listing.entries[i]->d_name, "operstate", "up") ||
+              port_says(ports, listing.entries[i]->d_name, "operstate", "unknown");
+    return !up || machine_add_nic(machine, nic, err);
+}
+
+static const struct {
+    const char *class;
+    bool (*add)(struct machine *, const char *, struct nic *, struct error *);
+} kinds[] = {
+    [NIC_INFINIBAND] = {"infiniband", infiniband_add},
+    [NIC_SLINGSHOT] = {"cxi", slingshot_add},
+};
+
+bool nic_read(struct machine *machine, const char *root, struct error *err)
+{
+    for (enum nic_kind kind = 0; kind < LENGTH(kinds); kind++) {
+        char class[PATH_MAX];
+
+        snprintf(class, sizeof class, "%s/sys/class/%s", root, kinds[kind].class);
+        AUTO(listing) cards = file_list("%s", class);
+
+        for (size_t i = 0; i < cards.count; i++) {
+            struct nic nic = {.kind = kind};
+
+            if (nic_identify(&nic, class, cards.entries[i]->d_name) &&
+                !kinds[kind].add(machine, class, &nic, err))
+                return false;
+        }
+    }
+    return true;
+}
