@@ -10,6 +10,8 @@ struct text {
 };
 
 #define TEXT_ARGS(text) (int)(text).length, (text).start
+/* Likewise, but cut short enough to leave room for the rest of a message. */
+#define TEXT_QUOTE(text) (int)MIN((text).length, 100), (text).start
 
 /* The string without the white space around it. NULL gives an empty text that has no items. */
 struct text text_of(const char *string);

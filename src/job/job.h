@@ -26,11 +26,12 @@ struct job {
     unsigned rank, ranks; /* on this node; ranks may be RANKS_UNKNOWN */
     bool picks_device;    /* its programs take GPU rank mod count by themselves */
 
-    struct idset own_cpus;                  /* this process's affinity */
-    struct idset pool_cpus;                 /* what all ranks may deal out */
-    const char *pool_source;                /* where the pool came from, in words */
-    const char *keep_reason;                /* why the rank must keep own_cpus instead, or NULL */
-    unsigned granted_cpus;                  /* how many CPUs a scheduler gave the job here, or 0 */
+    struct idset own_cpus;   /* this process's affinity */
+    struct idset pool_cpus;  /* what all ranks may deal out */
+    const char *pool_source; /* where the pool came from, in words */
+    const char *keep_reason; /* why the rank must keep own_cpus instead, or NULL */
+    int affinity_error;      /* the errno with which the kernel refused to tell own_cpus, or 0 */
+    unsigned granted_cpus;   /* how many CPUs a scheduler gave the job here, or 0 */
     unsigned cpus_per_rank, cores_per_rank; /* the launcher's request, or 0 */
 
     enum gpu_lists lists;

@@ -42,3 +42,6 @@ hwloc_obj_t survey_first(const struct survey *survey, hwloc_obj_type_t type);
 
 /* The caller frees *topology with topology_free(). */
 bool survey_flatten(const struct survey *survey, struct topology *topology, struct error *err);
+
+/* The file that hwloc was loaded from, or NULL. */
+const char *survey_library(const struct survey *survey);

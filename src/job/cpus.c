@@ -1,0 +1,156 @@
+/* The pool of CPUs: what the job owns on this node. */
+#include "job/resources.h"
+
+#include "base/env.h"
+#include "base/kernel.h"
+#include "job/slurm.h"
+#include "job/variable.h"
+
+#include <errno.h>
+#include <string.h>
+
+/* The cpuset cgroup's CPUs: the kernel trims any wider wish to them. */
+static struct idset read_ceiling(const struct idset *own)
+{
+    struct idset ceiling;
+
+    memset(&ceiling, 0xff, sizeof ceiling);
+    if (!kernel_set_cpus(0, &ceiling) || !kernel_get_cpus(0, &ceiling))
+        ceiling = *own;
+    kernel_set_cpus(0, own);
+    return ceiling;
+}
+
+static bool word_names_cpus(const char *word)
+{
+    struct text option = text_of(word);
+
+    while (text_skip(&option, "-"))
+        ;
+    return (*word == '-' && text_matches(option, "cpu-set* cpu-list* rf rankfile*")) ||
+           text_matches(text_of(basename(word)), "taskset numactl hwloc-bind") ||
+           text_matches(option, "user:* rankfile:* hwloc_default_cpu_list") ||
+           strcasestr(word, "pe-list=");
+}
+
+static unsigned cores_in_mapping(const char *mapping)
+{
+    const char *request = mapping ? strcasestr(mapping, ":pe=") : NULL;
+
+    return request ? (unsigned)MIN(strtoul(request + strlen(":pe="), NULL, 10), IDSET_LIMIT) : 0;
+}
+
+/* Open MPI 5 and Hydra leave the user's wishes nowhere but on their command line. */
+static void read_command(struct job *job, const struct words *command)
+{
+    for (const char *word = NULL; (word = words_next(command, word));) {
+        if (word_names_cpus(word))
+            job->keep_reason = "the launcher's command line names CPUs";
+        if (job->cores_per_rank == 0)
+            job->cores_per_rank = cores_in_mapping(word);
+    }
+}
+
+static void read_slurm_masks(struct job *job, unsigned tasks)
+{
+    struct slurm_list masks = {.whole = job->step.cpu_masks};
+    struct idset mask, pool = {0}, ceiling = read_ceiling(&job->own_cpus);
+    bool own_is_listed = false;
+
+    for (unsigned task = 0; task < tasks; task++) {
+        if (!idset_parse_hex(slurm_list_next(&masks), &mask)) {
+            job->keep_reason = "SLURM_CPU_BIND_LIST is not a list of masks";
+            return;
+        }
+        idset_intersect(&mask, &ceiling);
+        idset_unite(&pool, &mask);
+        own_is_listed |= idset_equal(&mask, &job->own_cpus);
+    }
+    if (!own_is_listed)
+        job->keep_reason = "the rank was bound again after srun";
+    job->pool_cpus = pool;
+    job->pool_source = "srun's masks";
+}
+
+static void read_launcher_mask(struct job *job, const struct ancestry *ancestry, bool may_be_bound)
+{
+    struct idset given;
+
+    if (idset_equal(&job->pool_cpus, &job->own_cpus))
+        return;
+    if (!may_be_bound ||
+        (kernel_get_cpus(ancestry->task, &given) && !idset_equal(&given, &job->own_cpus)))
+        job->keep_reason = "the rank was bound by something other than the launcher";
+    /* Open MPI binds without regard to its own mask, so own_cpus is no part of the pool. */
+    struct idset ceiling = read_ceiling(&job->own_cpus);
+    idset_intersect(&job->pool_cpus, &ceiling);
+    if (idset_count(&job->pool_cpus) == 0)
+        job->keep_reason = "the rank is in another cpuset than the launcher";
+}
+
+static void read_pool(struct job *job, const struct launcher *launcher, unsigned launched,
+                      const struct ancestry *ancestry)
+{
+    bool may_be_bound = env_find(job->env, launcher->bound_vars);
+
+    if (job->step.cpu_masks.length > 0 && launched > 1) {
+        read_slurm_masks(job, launched);
+    } else if (launcher->parent_has_pool && ancestry->pid &&
+               kernel_get_cpus(ancestry->pid, &job->pool_cpus)) {
+        job->pool_source = "the launcher's affinity";
+        read_launcher_mask(job, ancestry, may_be_bound);
+    } else if (may_be_bound && launched != 1) {
+        struct idset ceiling = read_ceiling(&job->own_cpus);
+
+        if (!idset_equal(&ceiling, &job->own_cpus))
+            job->keep_reason = "the launcher bound the rank and does not tell the job's CPUs";
+    }
+    if (env_find(job->env, launcher->fence_vars))
+        job->keep_reason = "the launcher was given a list of CPUs";
+}
+
+/* Sites that run mpibind set this to keep jobs off the system's cores. */
+static bool read_site_fence(struct job *job, struct error *err)
+{
+    struct text fence = env_text(job->env, "MPIBIND_RESTRICT");
+    struct idset cpus;
+
+    if (fence.length == 0)
+        return true;
+    if (text_is(env_text(job->env, "MPIBIND_RESTRICT_TYPE"), "mem") || *fence.start == '/') {
+        job->keep_reason = "MPIBIND_RESTRICT names NUMA nodes or a file";
+        return true;
+    }
+    if (!idset_parse_list(fence, &cpus))
+        return fail(err, "MPIBIND_RESTRICT is '%.*s', but must be a list of CPUs such as 0-7,16",
+                    TEXT_QUOTE(fence));
+    idset_intersect(&job->pool_cpus, &cpus);
+    if (idset_count(&job->pool_cpus) == 0)
+        job->keep_reason = "MPIBIND_RESTRICT leaves none of the job's CPUs";
+    return true;
+}
+
+bool resources_read_cpus(struct job *job, const struct launcher *launcher, unsigned launched,
+                         const struct ancestry *ancestry, const struct words *command,
+                         struct error *err)
+{
+    if (!kernel_get_cpus(0, &job->own_cpus))
+        job->affinity_error = errno;
+    job->pool_cpus = job->own_cpus;
+    job->pool_source = "this process's affinity";
+    job->granted_cpus = variable_hint(job->env, "SLURM_CPUS_ON_NODE");
+    if (job->affinity_error) {
+        job->keep_reason = "the kernel does not tell the affinity";
+        return true;
+    }
+    if (launcher) {
+        job->cpus_per_rank = variable_hint(job->env, launcher->cpus_var);
+        if (launcher->map_var)
+            job->cores_per_rank = cores_in_mapping(env_get(job->env, launcher->map_var));
+        read_pool(job, launcher, launched, ancestry);
+        /* A rank on all the launcher's CPUs was not narrowed, whatever the words say. */
+        if (!idset_equal(&job->pool_cpus, &job->own_cpus))
+            read_command(job, command);
+    }
+    return read_site_fence(job, err);
+}

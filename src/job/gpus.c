@@ -1,0 +1,76 @@
+/* Whose the rank's list of GPUs is. */
+#include "job/resources.h"
+
+#include "base/env.h"
+#include "job/variable.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* `mpirun -x NAME=value`, `mpiexec -genv NAME value` or the launcher's own environment. */
+static bool launcher_has(const struct words *words, const char *name, const char *value)
+{
+    size_t length = strlen(name);
+    bool found = false;
+
+    for (const char *word = NULL; (word = words_next(words, word));) {
+        if (strncmp(word, name, length) != 0)
+            continue;
+        const char *given = word[length] == '=' ? word + length + 1 : words_next(words, word);
+        if (given && strcmp(given, value) == 0)
+            found = true;
+        else if (word[length] == '=')
+            return false; /* another part of the job has another list */
+    }
+    return found;
+}
+
+enum gpu_lists resources_read_lists(const struct job *job, const struct launcher *launcher,
+                                    const struct ancestry *ancestry, const struct words *command)
+{
+    static const char *const lists[] = {"ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
+                                        "CUDA_VISIBLE_DEVICES"};
+    AUTO(words) inherited = {0};
+
+    if (!launcher || job->ranks == 1)
+        return LISTS_COMMON;
+    if (job->step.gpus > 0)
+        return LISTS_SLURM;
+    if (launcher->deals_gpus)
+        return LISTS_UNPROVEN;
+    /* A list that the launcher never saw comes from a wrapper, which may compute it by rank. */
+    for (size_t i = 0; ancestry->pid && i < LENGTH(lists); i++) {
+        const char *value = env_get(job->env, lists[i]);
+
+        if (!value || launcher_has(command, lists[i], value))
+            continue;
+        if (!inherited.text)
+            words_add_environments(&inherited, ancestry);
+        if (!launcher_has(&inherited, lists[i], value))
+            return LISTS_UNPROVEN;
+    }
+    return LISTS_COMMON;
+}
+
+/* Each group's variable is a list such as "id:1,slots:1;id:0,slots:2". */
+bool resources_read_ctest(struct job *job, struct error *err)
+{
+    unsigned groups = MIN(variable_hint(job->env, "CTEST_RESOURCE_GROUP_COUNT"), MAX_RANKS);
+
+    for (unsigned group = 0; group < groups; group++) {
+        char name[64];
+
+        snprintf(name, sizeof name, "CTEST_RESOURCE_GROUP_%u_GPUS", group);
+        struct text grants = env_text(job->env, name);
+        for (struct text grant, id; text_split(&grants, ';', &grant) && grant.length > 0;) {
+            unsigned place;
+
+            text_split(&grant, ',', &id);
+            if (!text_skip(&id, "id:") || !text_to_unsigned(id, &place) || place >= IDSET_LIMIT)
+                return fail(err, "%s grants the GPU '%.*s', but its id must be a GPU's number",
+                            name, TEXT_QUOTE(id));
+            idset_add(&job->granted_gpus, place);
+        }
+    }
+    return true;
+}

@@ -1,0 +1,126 @@
+#include "job/launchers.h"
+
+#include "job/flux.h"
+#include "job/slurm.h"
+
+const struct launcher launchers[] = {
+    {
+        .name = "torchrun",
+        .rank_var = "LOCAL_RANK",
+        .size_var = "LOCAL_WORLD_SIZE",
+        .needs_size = true,
+        .commands = "torchrun",
+        .processes = "pt_elastic torchrun python*",
+        .parent_has_pool = true,
+        .picks_device = true,
+    },
+    {
+        .name = "DeepSpeed",
+        .rank_var = "LOCAL_RANK",
+        .size_var = "LOCAL_SIZE",
+        .needs_size = true,
+        .commands = "deepspeed",
+        .processes = "python*",
+        .parent_has_pool = true,
+        .picks_device = true,
+    },
+    {
+        .name = "Horovod",
+        .rank_var = "HOROVOD_LOCAL_RANK",
+        .size_var = "HOROVOD_LOCAL_SIZE",
+        .commands = "horovodrun",
+        .processes = "horovodrun python*",
+        .parent_has_pool = true,
+        .picks_device = true,
+    },
+    {
+        .name = "Open MPI",
+        .rank_var = "OMPI_COMM_WORLD_LOCAL_RANK",
+        .size_var = "OMPI_COMM_WORLD_LOCAL_SIZE",
+        .commands = "mpirun mpirun.* mpiexec mpiexec.* orterun prterun prun oshrun",
+        .processes = "mpirun* mpiexec* orterun oshrun orted prterun prted prte",
+        .parent_has_pool = true,
+        .bound_vars = "OMPI_MCA_orte_bound_at_launch PRTE_LAUNCHED",
+        .fence_vars = "OMPI_MCA_hwloc_base_cpu_set OMPI_MCA_hwloc_base_cpu_list "
+                      "OMPI_MCA_rmaps_rank_file_path OMPI_MCA_orte_rankfile",
+        .map_var = "OMPI_MCA_rmaps_base_mapping_policy",
+    },
+    {
+        .name = "Hydra",
+        .rank_var = "MPI_LOCALRANKID",
+        .size_var = "MPI_LOCALNRANKS",
+        .processes = "hydra_pmi_proxy hydra_bstrap_pr mpiexec* mpirun*",
+        .parent_has_pool = true,
+        .bound_vars = "HYDRA_USER_PROVIDED_BINDING HYDRA_BINDING I_MPI_PIN_INFO",
+        .fence_vars = "I_MPI_PIN_PROCESSOR_LIST I_MPI_PIN_PROCESSOR_EXCLUDE_LIST",
+    },
+    {
+        .name = "MVAPICH",
+        .rank_var = "MV2_COMM_WORLD_LOCAL_RANK",
+        .size_var = "MV2_COMM_WORLD_LOCAL_SIZE",
+        .commands = "mpirun_rsh",
+        .processes = "mpispawn",
+        .parent_has_pool = true,
+    },
+    {
+        .name = "MVAPICH 3",
+        .rank_var = "MVP_COMM_WORLD_LOCAL_RANK",
+        .size_var = "MVP_COMM_WORLD_LOCAL_SIZE",
+        .processes = "mpispawn",
+        .parent_has_pool = true,
+    },
+    {
+        .name = "generic MPI",
+        .rank_var = "MPI_COMM_WORLD_LOCAL_RANK",
+        .size_var = "MPI_COMM_WORLD_LOCAL_SIZE",
+        .bound_vars = "MPI_COMM_WORLD_LOCAL_RANK",
+    },
+    {
+        .name = "jsrun",
+        .rank_var = "JSM_NAMESPACE_LOCAL_RANK",
+        .size_var = "JSM_NAMESPACE_LOCAL_SIZE",
+        .commands = "jsrun lrun",
+        .processes = "jsmd",
+        .bound_vars = "JSM_NAMESPACE_LOCAL_RANK",
+        .deals_gpus = true,
+    },
+    {
+        .name = "Flux",
+        .rank_var = "FLUX_TASK_LOCAL_ID",
+        .find_size = flux_find_size,
+        .commands = "flux",
+        .processes = "flux-shell lt-flux-shell",
+        .parent_has_pool = true,
+        .bound_vars = "FLUX_TASK_LOCAL_ID",
+        .deals_gpus = true,
+    },
+    {
+        .name = "PALS",
+        .rank_var = "PALS_LOCAL_RANKID",
+        .size_var = "PALS_LOCAL_SIZE",
+        .commands = "aprun",
+        .processes = "palsd",
+        .bound_vars = "PALS_LOCAL_RANKID",
+        .cpus_var = "PALS_DEPTH",
+    },
+    {
+        .name = "PALS",
+        .rank_var = "PMI_LOCAL_RANK",
+        .size_var = "PMI_LOCAL_SIZE",
+        .processes = "palsd",
+        .bound_vars = "PMI_LOCAL_RANK",
+        .cpus_var = "PALS_DEPTH",
+    },
+    {
+        .name = "Slurm",
+        .rank_var = "SLURM_LOCALID",
+        .find_size = slurm_find_size,
+        .commands = "srun sbatch salloc",
+        .processes = "slurmstepd*",
+        .bound_vars = "SLURM_CPU_BIND_LIST",
+        .cpus_var = "SLURM_CPUS_PER_TASK",
+    },
+};
+
+const size_t launcher_count = LENGTH(launchers);
+const struct launcher *const launcher_slurm = &launchers[LENGTH(launchers) - 1];

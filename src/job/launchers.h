@@ -1,0 +1,29 @@
+/* The table of launchers. Lists are blank-separated patterns for text_matches(). */
+#pragma once
+
+#include "job/job.h"
+
+struct launcher {
+    const char *name;
+    const char *rank_var, *size_var;
+    /* Where no variable holds the size: stores it, or leaves it unknown. */
+    bool (*find_size)(char *const *env, unsigned *ranks, struct error *err);
+    bool needs_size; /* its rank variable alone is some script's copy */
+
+    const char *commands;  /* what users type */
+    const char *processes; /* the names in /proc of the rank's parent and of that one's own */
+    bool parent_has_pool;  /* that parent runs on exactly the job's CPUs */
+
+    const char *bound_vars; /* one of them is set if the launcher may have bound the rank */
+    const char *fence_vars; /* one of them is set if the user named the rank's CPUs */
+    const char *cpus_var;   /* CPUs for each rank */
+    const char *map_var;    /* may hold "PE=n": cores for each rank */
+
+    bool deals_gpus;   /* it can give each rank its own list of GPUs and leave no sign */
+    bool picks_device; /* its programs take GPU rank mod count by themselves */
+};
+
+/* Where the ancestors do not tell, an earlier row is taken to run inside a later one. */
+extern const struct launcher launchers[];
+extern const size_t launcher_count;
+extern const struct launcher *const launcher_slurm;

@@ -1,0 +1,43 @@
+#include "job/mark.h"
+
+#include "base/env.h"
+
+#include <stdio.h>
+
+enum { HOST, LAUNCHER, RANK, LAUNCHER_PID, RANKS, GPUS, LEASE, FIELD_COUNT };
+
+void mark_read(struct job *job, pid_t launcher_pid)
+{
+    struct text mark = env_text(job->env, MARK_VARIABLE), fields[FIELD_COUNT];
+    char host[HOST_NAME_MAX + 1] = "";
+    unsigned rank, pid, ranks;
+
+    gethostname(host, sizeof host);
+    snprintf(job->identity, sizeof job->identity, "%s/%s/%u/%d", host, job->launcher, job->rank,
+             launcher_pid);
+    for (size_t i = 0; i < FIELD_COUNT; i++)
+        if (!text_split(&mark, '/', &fields[i]))
+            return;
+    if (!text_is(fields[HOST], host) || !text_to_unsigned(fields[RANK], &rank) ||
+        !text_to_unsigned(fields[LAUNCHER_PID], &pid) || !text_to_unsigned(fields[RANKS], &ranks))
+        return;
+    job->leased = text_is(fields[LEASE], "lease");
+    /* A container between the two hides the launcher's process. */
+    job->placed = text_is(fields[LAUNCHER], job->launcher) && rank == job->rank &&
+                  (launcher_pid == 0 || pid == (unsigned)launcher_pid) &&
+                  (job->ranks == RANKS_UNKNOWN || ranks == job->ranks) &&
+                  idset_parse_list(fields[GPUS], &job->placed_gpus);
+    job->narrowed = !job->placed && !job->leased && ranks == 1;
+    if (job->placed)
+        job->ranks = ranks;
+}
+
+const char *mark_format(const struct job *job, const struct idset *gpus, bool leased, char *buffer,
+                        size_t size)
+{
+    char list[1024];
+
+    snprintf(buffer, size, "%s/%u/%s/%s", job->identity, job->ranks,
+             idset_format(gpus, list, sizeof list), leased ? "lease" : "");
+    return buffer;
+}

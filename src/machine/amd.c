@@ -1,0 +1,236 @@
+/* AMD's GPUs, from the KFD topology, counted as the ROCm runtime counts them. */
+#include "machine/drivers.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#define KFD_NODE "%s/sys/class/kfd/kfd/topology/nodes/%u"
+#define AMDGPU_PARAMETER "%s/sys/module/amdgpu/parameters/"
+
+enum { PCI_VENDOR_AMD = 0x1002, MAX_KFD_NODES = MAX_NODES + MAX_GPUS };
+
+/* Lines of "key number". The text starts with a newline, so that every key follows one. */
+struct properties {
+    char text[4096];
+};
+
+#define properties_read(properties, ...)                                                           \
+    ((properties)->text[0] = '\n',                                                                 \
+     file_read((properties)->text + 1, sizeof(properties)->text - 1, __VA_ARGS__) >= 0)
+#define PROPERTY(properties, key) properties_find(properties, "\n" key " ")
+#define SMALL_PROPERTY(properties, key) ((unsigned)PROPERTY(properties, key))
+
+/* Keys come and go with the kernel's version; a missing one reads as 0. */
+static uint64_t properties_find(const struct properties *properties, const char *line_start)
+{
+    const char *line = strstr(properties->text, line_start);
+
+    return line ? strtoull(line + strlen(line_start), NULL, 10) : 0;
+}
+
+static void describe_compute_units(struct gpu *gpu, const struct properties *node, unsigned major)
+{
+    unsigned simds_per_cu = SMALL_PROPERTY(node, "simd_per_cu");
+    unsigned arrays_per_engine = SMALL_PROPERTY(node, "simd_arrays_per_engine");
+    unsigned cus = simds_per_cu ? SMALL_PROPERTY(node, "simd_count") / simds_per_cu : 0;
+    unsigned dies = SMALL_PROPERTY(node, "num_xcc");
+
+    if (cus == 0 || cus > MAX_CUS || dies > cus)
+        return;
+    gpu->cus = cus;
+    gpu->dies = MAX(dies, 1);
+    /* Neighbouring bits of a mask go to different dies, and RDNA's CUs work in pairs. */
+    gpu->grain = gpu->dies * (major >= 10 || simds_per_cu == 2 ? 2 : 1);
+    unsigned engines =
+        arrays_per_engine ? SMALL_PROPERTY(node, "array_count") / arrays_per_engine : 0;
+    gpu->row = gpu->grain * MAX(MIN(engines, cus) / gpu->dies, 1);
+}
+
+static struct gpu describe_gpu(const struct properties *node, const struct topology *topology)
+{
+    unsigned version = SMALL_PROPERTY(node, "gfx_target_version");
+    unsigned location = SMALL_PROPERTY(node, "location_id");
+    uint64_t unique_id = PROPERTY(node, "unique_id");
+    struct gpu gpu = {
+        .vendor = VENDOR_AMD,
+        .pci = {SMALL_PROPERTY(node, "domain"), (uint8_t)(location >> 8), location >> 3 & 31,
+                location & 7, 0},
+        .device_id = SMALL_PROPERTY(node, "device_id"),
+        .minor = SMALL_PROPERTY(node, "drm_render_minor"),
+    };
+
+    /* The driver puts a partition's number in the function, where sysfs has no device. */
+    if (gpu.pci.function != 0 && !topology_find_pci(topology, gpu.pci)) {
+        gpu.partition = gpu.pci.function;
+        gpu.pci.function = 0;
+    }
+    if (version)
+        snprintf(gpu.target, sizeof gpu.target, "gfx%u%x%x", version / 10000 % 100,
+                 version / 100 % 100, version % 100);
+    if (unique_id)
+        snprintf(gpu.uuid, sizeof gpu.uuid, "GPU-%016" PRIx64, unique_id);
+    describe_compute_units(&gpu, node, version / 10000);
+    gpu.integrated =
+        PROPERTY(node, "cpu_cores_count") > 0 ||
+        text_matches(text_of(gpu.target), "gfx902 gfx909 gfx90c gfx1013 gfx1033 gfx1035 "
+                                          "gfx1036 gfx1037 gfx1103 gfx115*");
+    /* One for each compute VMID, of which single-die partitions have half. */
+    gpu.max_processes = !text_matches(text_of(gpu.target), "gfx908 gfx90a gfx94* gfx95*") ? 8
+                        : version >= 90400 && gpu.dies == 1                               ? 6
+                                                                                          : 13;
+    return gpu;
+}
+
+/* The driver makes a GPU's link to its CPU before any other. */
+static void read_host_link(struct gpu *gpu, const struct topology *topology, const char *root,
+                           unsigned kfd_node)
+{
+    enum { XGMI = 11, SAME_PACKAGE = 13 };
+    struct properties link;
+
+    if (!properties_read(&link, KFD_NODE "/io_links/0/properties", root, kfd_node))
+        return;
+    gpu->apu = text_matches(text_of(gpu->target), "gfx94*") && PROPERTY(&link, "type") == XGMI &&
+               PROPERTY(&link, "weight") == SAME_PACKAGE;
+    unsigned os_node = SMALL_PROPERTY(&link, "node_to");
+    for (unsigned core = 0; core < topology->count.cores && gpu->near.count == 0; core++)
+        if (topology->numas[topology->cores[core].numa].os_node == os_node)
+            gpu->near = topology_numa_span(topology, (struct core_span){(uint16_t)core, 1});
+}
+
+static bool add_gpu(struct machine *machine, struct gpu *gpu, const char *root, unsigned kfd_node,
+                    struct error *err)
+{
+    const struct gpu *last = machine->gpu_count ? &machine->gpus[machine->gpu_count - 1] : NULL;
+
+    /* The link tells an MI300A from an MI300X, and stands in for a PCI device that is not shown. */
+    if (last && gpu->partition > 0 && pci_compare(last->pci, gpu->pci) == 0) {
+        gpu->apu = last->apu;
+        gpu->near = last->near;
+    } else if (text_matches(text_of(gpu->target), "gfx94*") ||
+               !topology_find_pci(&machine->topology, gpu->pci)) {
+        read_host_link(gpu, &machine->topology, root, kfd_node);
+    }
+    return machine_add_gpu(machine, gpu, err);
+}
+
+/* A link names node 0 also when the firmware gives no node, so it counts only if some other link
+ * shows that the firmware does. */
+static void doubt_links(struct machine *machine)
+{
+    const struct topology *topology = &machine->topology;
+
+    for (unsigned at = 0; at < machine->gpu_count; at++)
+        if (topology->numas[topology->cores[machine->gpus[at].near.first].numa].os_node != 0)
+            return;
+    for (unsigned at = 0; at < machine->gpu_count; at++)
+        machine->gpus[at].near = (struct core_span){0};
+}
+
+/* The runtime skips a GPU that is missing or denied by a cgroup; any other error stops it whole. */
+static bool is_hidden(int error)
+{
+    return error == ENOENT || error == EPERM;
+}
+
+static bool shut_out(struct machine *machine, const char *device, int error)
+{
+    snprintf(machine->gpu_fault, sizeof machine->gpu_fault, "the ROCm runtime cannot open %s: %s%s",
+             device, strerror(error),
+             error == EACCES ? " (are you in the groups render and video?)" : "");
+    machine->hidden_gpus[VENDOR_AMD] += machine->gpu_count;
+    machine->gpu_count = 0;
+    return true;
+}
+
+bool amd_read(struct machine *machine, const char *root, char *const *env, struct error *err)
+{
+    /* A copy of sysfs alone says nothing of who may use the GPUs. */
+    bool has_devices = !*root || file_device_error("%s/dev/kfd", root) != ENOENT;
+    unsigned hsa_node = 0;
+    char text[32];
+
+    (void)env;
+    for (unsigned kfd_node = 0; kfd_node < MAX_KFD_NODES; kfd_node++) {
+        struct properties node;
+
+        if (!properties_read(&node, KFD_NODE "/properties", root, kfd_node)) {
+            if (errno != EPERM)
+                break;
+            machine->hidden_gpus[VENDOR_AMD]++;
+            continue;
+        }
+        if (PROPERTY(&node, "simd_count") == 0) {
+            hsa_node++;
+            continue;
+        }
+        struct gpu gpu = describe_gpu(&node, &machine->topology);
+        snprintf(text, sizeof text, "/dev/dri/renderD%u", gpu.minor);
+        int error = has_devices ? file_device_error("%s%s", root, text) : 0;
+        if (is_hidden(error)) {
+            machine->hidden_gpus[VENDOR_AMD]++;
+            continue;
+        }
+        if (error)
+            return shut_out(machine, text, error);
+        gpu.hsa_node = hsa_node++;
+        if (!add_gpu(machine, &gpu, root, kfd_node, err))
+            return false;
+    }
+    if (machine->gpu_count == 0)
+        return true;
+    int error = has_devices ? file_device_error("%s/dev/kfd", root) : 0;
+    if (error)
+        return shut_out(machine, "/dev/kfd", error);
+    doubt_links(machine);
+    file_read(text, sizeof text, AMDGPU_PARAMETER "noretry", root);
+    machine->xnack_by_default = text_is(text_of(text), "0");
+    return true;
+}
+
+void amd_read_details(struct machine *machine, const char *root)
+{
+    char text[32];
+    unsigned limit;
+
+    file_read(text, sizeof text, AMDGPU_PARAMETER "hws_max_conc_proc", root);
+    if (!text_to_unsigned(text_of(text), &limit))
+        return;
+    for (unsigned at = 0; at < machine->gpu_count; at++)
+        if (machine->gpus[at].vendor == VENDOR_AMD)
+            machine->gpus[at].max_processes = MIN(machine->gpus[at].max_processes, MAX(limit, 1));
+}
+
+bool amd_owns(const struct pci_device *device)
+{
+    enum { NETWORK = 0x02, ES1000 = 0x515e, RAGE_XL = 0x4752 };
+
+    return device->vendor_id == PCI_VENDOR_AMD && device->class_id >> 8 != NETWORK &&
+           device->device_id != ES1000 && device->device_id != RAGE_XL;
+}
+
+/* The two dies of an MI250 are PCI devices of their own, with neighbouring addresses. */
+struct pci_address amd_identify(struct gpu *gpu, const struct topology *topology)
+{
+    enum { MI250X = 0x7408, MI250 = 0x740c };
+    const struct pci_device *first_die = NULL;
+
+    if (gpu->device_id != MI250X && gpu->device_id != MI250)
+        return gpu->pci;
+    for (unsigned i = 0; i < topology->count.pci_devices; i++) {
+        const struct pci_device *die = &topology->pci_devices[i];
+
+        if (!amd_owns(die) || die->device_id != gpu->device_id)
+            continue;
+        bool second = first_die && topology->cores[first_die->near.first].numa ==
+                                       topology->cores[die->near.first].numa;
+        if (pci_compare(die->address, gpu->pci) == 0)
+            return second ? first_die->address : gpu->pci;
+        first_die = second ? NULL : die;
+    }
+    return gpu->pci;
+}

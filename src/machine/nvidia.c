@@ -1,0 +1,159 @@
+/* NVIDIA's GPUs, from the driver's files in /proc: NVML alone would take 20 ms to start. */
+#include "machine/drivers.h"
+
+#include "base/env.h"
+#include "base/file.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#define DRIVER "%s/proc/driver/nvidia"
+#define MIG DRIVER "/capabilities/gpu%u/mig"
+
+enum { PCI_VENDOR_NVIDIA = 0x10de, MPS_CLIENTS = 48 };
+
+/* The driver's files give no architecture, but each chip has a range of PCI device numbers. */
+static const struct chip {
+    unsigned first_id, last_id;
+    const char *target;
+} chips[] = {
+    {0x15f0, 0x15ff, "sm_60"},  {0x1b00, 0x1d7f, "sm_61"},  {0x1d80, 0x1dff, "sm_70"},
+    {0x1e00, 0x1fff, "sm_75"},  {0x2080, 0x20ff, "sm_80"},  {0x2180, 0x21ff, "sm_75"},
+    {0x2200, 0x223f, "sm_86"},  {0x2300, 0x237f, "sm_90"},  {0x2400, 0x25ff, "sm_86"},
+    {0x2680, 0x28ff, "sm_89"},  {0x2900, 0x297f, "sm_100"}, {0x2b80, 0x2dff, "sm_120"},
+    {0x2e00, 0x2e7f, "sm_121"}, {0x2f00, 0x2f7f, "sm_120"}, {0x3180, 0x31ff, "sm_103"},
+};
+
+/* The value on the line "key: value", or an empty text. */
+static struct text field(const char *file, const char *key)
+{
+    struct text lines = text_of(file), name;
+
+    for (struct text line; text_split(&lines, '\n', &line);)
+        if (text_split(&line, ':', &name) && text_is(name, key))
+            return line;
+    return (struct text){0};
+}
+
+static bool capability_is_granted(const char *root, unsigned minor, const char *instance)
+{
+    char text[256], device[PATH_MAX];
+    unsigned number;
+
+    file_read(text, sizeof text, MIG "/%s/access", root, minor, instance);
+    return text_to_unsigned(field(text, "DeviceFileMinor"), &number) &&
+           snprintf(device, sizeof device, "%s/dev/nvidia-caps/nvidia-cap%u", root, number) > 0 &&
+           access(device, R_OK) == 0;
+}
+
+/* Adds each MIG instance of the GPU, and counts in *instances also those that are denied. */
+static bool add_instances(struct machine *machine, const struct gpu *whole, const char *root,
+                          unsigned *instances, struct error *err)
+{
+    AUTO(listing) slices = file_list(MIG, root, whole->minor);
+
+    for (size_t i = 0; i < slices.count; i++) {
+        const char *slice = slices.entries[i]->d_name;
+        AUTO(listing) parts = file_list(MIG "/%s", root, whole->minor, slice);
+
+        for (size_t j = 0; j < parts.count; j++) {
+            struct text gi = text_of(slice), ci = text_of(parts.entries[j]->d_name);
+            struct gpu gpu = *whole;
+            unsigned gi_number, ci_number;
+            char path[64];
+
+            if (!text_skip(&gi, "gi") || !text_to_unsigned(gi, &gi_number) ||
+                !text_skip(&ci, "ci") || !text_to_unsigned(ci, &ci_number))
+                continue;
+            gpu.partition = (*instances)++;
+            snprintf(path, sizeof path, "gi%u/ci%u", gi_number, ci_number);
+            if (!capability_is_granted(root, gpu.minor, slice) ||
+                !capability_is_granted(root, gpu.minor, path)) {
+                machine->hidden_gpus[VENDOR_NVIDIA]++;
+                continue;
+            }
+            if (*whole->uuid)
+                snprintf(gpu.uuid, sizeof gpu.uuid, "MIG-%.40s/%hu/%hu", whole->uuid,
+                         (unsigned short)gi_number, (unsigned short)ci_number);
+            if (!machine_add_gpu(machine, &gpu, err))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool add_device(struct machine *machine, const char *root, const char *address,
+                       struct error *err)
+{
+    struct gpu gpu = {.vendor = VENDOR_NVIDIA, .max_processes = MPS_CLIENTS};
+    unsigned instances = 0;
+    char text[1024];
+
+    file_read(text, sizeof text, DRIVER "/gpus/%s/information", root, address);
+    if (!pci_parse(address, &gpu.pci) || text_is(field(text, "GPU Excluded"), "Yes") ||
+        !text_to_unsigned(field(text, "Device Minor"), &gpu.minor))
+        return true;
+    /* A copy of /proc alone says nothing of who may use the GPUs. */
+    if (file_device_error("%s/dev/nvidia%u", root, gpu.minor) != 0 &&
+        (!*root || file_device_error("%s/dev/nvidiactl", root) != ENOENT)) {
+        machine->hidden_gpus[VENDOR_NVIDIA]++;
+        return true;
+    }
+    text_copy(gpu.name, sizeof gpu.name, field(text, "Model"));
+    text_copy(gpu.uuid, sizeof gpu.uuid, field(text, "GPU UUID"));
+    text_make_printable(gpu.name);
+    text_make_printable(gpu.uuid);
+    if (strchr(gpu.uuid, '?')) /* the driver has not started this GPU yet */
+        gpu.uuid[0] = '\0';
+    return add_instances(machine, &gpu, root, &instances, err) &&
+           (instances > 0 || machine_add_gpu(machine, &gpu, err));
+}
+
+static bool mps_is_running(char *const *env)
+{
+    const char *pipes = env_get(env, "CUDA_MPS_PIPE_DIRECTORY");
+    char text[32];
+    unsigned pid;
+
+    file_read(text, sizeof text, "%s/nvidia-cuda-mps-control.pid",
+              pipes ? pipes : "/tmp/nvidia-mps");
+    return text_to_unsigned(text_of(text), &pid) && pid > 0 && pid <= INT_MAX &&
+           (kill((pid_t)pid, 0) == 0 || errno == EPERM);
+}
+
+/* Version order would misread hexadecimal. */
+static int compare_addresses(const void *a, const void *b)
+{
+    return strcmp((*(struct dirent *const *)a)->d_name, (*(struct dirent *const *)b)->d_name);
+}
+
+bool nvidia_read(struct machine *machine, const char *root, char *const *env, struct error *err)
+{
+    AUTO(listing) devices = file_list(DRIVER "/gpus", root);
+
+    if (devices.count > 0)
+        qsort(devices.entries, devices.count, sizeof(struct dirent *), compare_addresses);
+    for (size_t i = 0; i < devices.count; i++)
+        if (!add_device(machine, root, devices.entries[i]->d_name, err))
+            return false;
+    machine->mps = devices.count > 0 && !*root && mps_is_running(env);
+    return true;
+}
+
+bool nvidia_owns(const struct pci_device *device)
+{
+    enum { DISPLAY = 0x03 };
+
+    return device->vendor_id == PCI_VENDOR_NVIDIA && device->class_id >> 8 == DISPLAY;
+}
+
+struct pci_address nvidia_identify(struct gpu *gpu, const struct topology *topology)
+{
+    (void)topology;
+    for (size_t i = 0; i < LENGTH(chips); i++)
+        if (gpu->device_id >= chips[i].first_id && gpu->device_id <= chips[i].last_id)
+            text_copy(gpu->target, sizeof gpu->target, text_of(chips[i].target));
+    return gpu->pci;
+}

@@ -1,0 +1,99 @@
+#include "machine/survey.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+
+/* These would start a GPU library, visit every CPU, or repeat what Linux has told. */
+static const char *const unwanted_components[] = {"x86",  "pci",    "rsmi", "nvml",
+                                                  "cuda", "opencl", "gl",   "levelzero"};
+
+static const hwloc_obj_type_t wanted_types[] = {
+    HWLOC_OBJ_PACKAGE, HWLOC_OBJ_DIE,    HWLOC_OBJ_L3CACHE,
+    HWLOC_OBJ_CORE,    HWLOC_OBJ_BRIDGE, HWLOC_OBJ_PCI_DEVICE,
+};
+
+static bool survey_load(struct survey *survey, struct survey_source source)
+{
+    const struct hwloc *hwloc = &survey->hwloc;
+
+    if (hwloc->hwloc_topology_init(&survey->handle) != 0)
+        return false;
+    hwloc_topology_t handle = survey->handle;
+    hwloc->hwloc_topology_set_flags(handle, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
+    for (size_t i = 0; i < LENGTH(unwanted_components); i++)
+        hwloc->hwloc_topology_set_components(handle, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST,
+                                             unwanted_components[i]);
+    if (source.whole)
+        hwloc->hwloc_topology_set_type_filter(handle, HWLOC_OBJ_OS_DEVICE,
+                                              HWLOC_TYPE_FILTER_KEEP_IMPORTANT);
+    else
+        hwloc->hwloc_topology_set_all_types_filter(handle, HWLOC_TYPE_FILTER_KEEP_NONE);
+    /* Groups carry the NUMA nodes that no socket or cache matches. */
+    hwloc->hwloc_topology_set_type_filter(handle, HWLOC_OBJ_GROUP,
+                                          HWLOC_TYPE_FILTER_KEEP_STRUCTURE);
+    for (size_t i = 0; i < LENGTH(wanted_types); i++)
+        hwloc->hwloc_topology_set_type_filter(handle, wanted_types[i], HWLOC_TYPE_FILTER_KEEP_ALL);
+    if (!source.root &&
+        hwloc->hwloc_topology_set_xmlbuffer(handle, source.xml, (int)strlen(source.xml) + 1) != 0)
+        return false;
+    return hwloc->hwloc_topology_load(handle) == 0;
+}
+
+bool survey_make(struct survey *survey, struct survey_source source, struct error *err)
+{
+    /* hwloc's plugins take longer to load than the survey itself. */
+    static char no_plugins[] = "HWLOC_PLUGINS_PATH=/dev/null", silent[] = "HWLOC_HIDE_ERRORS=2";
+    char root[sizeof "HWLOC_FSROOT=" + PATH_MAX];
+    char **const inherited = environ;
+    struct error missing;
+    size_t count = 0;
+
+    survey->root = source.root;
+    if (!hwloc_load(&survey->hwloc, (const char *[]){"libhwloc.so.15", NULL}, &missing))
+        return fail(err, "hwloc 2 is not installed: %s", missing.text);
+    while (inherited[count])
+        count++;
+
+    /* hwloc takes these settings from the environment alone. Swapping in a copy leaves the
+     * program's environment untouched. */
+    AUTO_FREE char **copy = calloc(count + 4, sizeof *copy);
+    char **next = copy;
+    if (!copy)
+        return fail_memory(err);
+    *next++ = no_plugins;
+    *next++ = silent;
+    if (source.root && *source.root) {
+        snprintf(root, sizeof root, "HWLOC_FSROOT=%s", source.root);
+        *next++ = root;
+    }
+    memcpy(next, inherited, count * sizeof *copy);
+    environ = copy;
+    bool loaded = survey_load(survey, source);
+    environ = inherited;
+    return loaded || fail(err, "hwloc cannot read the topology: %s", strerror(errno));
+}
+
+void survey_free(struct survey *survey)
+{
+    if (survey->handle)
+        survey->hwloc.hwloc_topology_destroy(survey->handle);
+    survey->handle = NULL;
+}
+
+hwloc_obj_t survey_first(const struct survey *survey, hwloc_obj_type_t type)
+{
+    int depth = survey->hwloc.hwloc_get_type_depth(survey->handle, type);
+
+    return survey->hwloc.hwloc_get_obj_by_depth(survey->handle, depth, 0);
+}
+
+const char *survey_library(const struct survey *survey)
+{
+    Dl_info found;
+
+    return dladdr(__extension__(void *) survey->hwloc.hwloc_topology_load, &found) ? found.dli_fname
+                                                                                   : NULL;
+}

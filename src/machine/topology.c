@@ -1,0 +1,105 @@
+#include "machine/topology.h"
+
+#include <stdio.h>
+#include <string.h>
+
+size_t topology_size(struct topology_counts count)
+{
+    return sizeof count + count.pci_devices * sizeof(struct pci_device) +
+           count.cores * sizeof(struct core) + count.numas * sizeof(struct numa) +
+           (count.cpus + (size_t)count.numas * count.numas) * sizeof(uint16_t);
+}
+
+bool topology_allocate(struct topology *topology, struct topology_counts count, struct error *err)
+{
+    struct topology_counts *block = calloc(1, topology_size(count));
+
+    if (!block)
+        return fail_memory(err);
+    *block = count;
+    topology->block = block;
+    topology->count = count;
+    topology->pci_devices = (struct pci_device *)(block + 1);
+    topology->cores = (struct core *)(topology->pci_devices + count.pci_devices);
+    topology->numas = (struct numa *)(topology->cores + count.cores);
+    topology->os_cpus = (uint16_t *)(topology->numas + count.numas);
+    topology->distances = topology->os_cpus + count.cpus;
+    return true;
+}
+
+void topology_free(struct topology *topology)
+{
+    free(topology->block);
+    *topology = (struct topology){0};
+}
+
+struct core_span topology_numa_span(const struct topology *topology, struct core_span span)
+{
+    const struct core *cores = topology->cores;
+    unsigned first = span.first, end = first + span.count;
+
+    if (span.count == 0)
+        return span;
+    while (first > 0 && cores[first - 1].numa == cores[first].numa)
+        first--;
+    while (end < topology->count.cores && cores[end].numa == cores[end - 1].numa)
+        end++;
+    return (struct core_span){(uint16_t)first, (uint16_t)(end - first)};
+}
+
+void topology_add_cpus(const struct topology *topology, struct core_span span, struct idset *set)
+{
+    for (unsigned core = span.first; span_has(span, core); core++)
+        for (unsigned thread = 0; thread < topology->cores[core].threads; thread++)
+            idset_add(set, topology->os_cpus[topology->cores[core].first_thread + thread]);
+}
+
+void topology_add_nodes(const struct topology *topology, struct core_span span, struct idset *set)
+{
+    for (unsigned core = span.first; span_has(span, core); core++)
+        idset_add(set, topology->numas[topology->cores[core].numa].os_node);
+}
+
+const struct pci_device *topology_find_pci(const struct topology *topology,
+                                           struct pci_address address)
+{
+    for (unsigned i = 0; i < topology->count.pci_devices; i++)
+        if (pci_compare(topology->pci_devices[i].address, address) == 0)
+            return &topology->pci_devices[i];
+    return NULL;
+}
+
+static uint64_t pci_number(struct pci_address a)
+{
+    return (uint64_t)a.domain << 24 | (uint64_t)a.bus << 16 | (uint64_t)a.device << 8 | a.function;
+}
+
+int pci_compare(struct pci_address a, struct pci_address b)
+{
+    return (pci_number(a) > pci_number(b)) - (pci_number(a) < pci_number(b));
+}
+
+bool pci_parse(const char *text, struct pci_address *address)
+{
+    static const char ends[] = "::.";
+    unsigned long parts[sizeof ends];
+
+    for (size_t i = 0; i < LENGTH(parts); i++) {
+        char *end;
+
+        parts[i] = strtoul(text, &end, 16);
+        if (end == text || *end != ends[i] || parts[i] > (i == 0 ? UINT32_MAX : UINT8_MAX))
+            return false;
+        text = end + 1;
+    }
+    *address = (struct pci_address){(uint32_t)parts[0], (uint8_t)parts[1], (uint8_t)parts[2],
+                                    (uint8_t)parts[3], 0};
+    return true;
+}
+
+const char *pci_format(struct pci_address address, char buffer[static PCI_TEXT_SIZE])
+{
+    snprintf(buffer, PCI_TEXT_SIZE, "%04x:%02x:%02x.%x", address.domain, address.bus,
+             address.device, address.function);
+    return buffer;
+}
