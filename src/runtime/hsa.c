@@ -1,0 +1,143 @@
+/* AMD's HSA runtime, on which HIP and OpenMP both stand. */
+#include "base/library.h"
+#include "runtime/rocm.h"
+#include "runtime/runtime.h"
+
+#include <string.h>
+
+/* As much of hsa.h and hsa_ext_amd.h as is used. Every call gives 0 on success. */
+struct handle {
+    uint64_t value;
+};
+
+enum {
+    AGENT_NAME = 0,
+    AGENT_QUEUE_MIN_SIZE = 13,
+    AGENT_DEVICE = 17,
+    AGENT_ISA = 19,
+    AGENT_CU_COUNT = 0xa002,
+    AGENT_BDF = 0xa006,
+    AGENT_DOMAIN = 0xa00f,
+    DEVICE_GPU = 1,
+    ISA_NAME_LENGTH = 0,
+    ISA_NAME = 1,
+    QUEUE_MULTI = 0,
+};
+
+int hsa_init(void);
+int hsa_status_string(int status, const char **text);
+int hsa_iterate_agents(int (*visit)(struct handle agent, void *data), void *data);
+int hsa_agent_get_info(struct handle agent, int attribute, void *value);
+int hsa_isa_get_info_alt(struct handle isa, int attribute, void *value);
+int hsa_queue_create(struct handle agent, uint32_t size, uint32_t type, void (*on_error)(void),
+                     void *data, uint32_t private_size, uint32_t group_size, void **queue);
+int hsa_queue_destroy(void *queue);
+int hsa_amd_queue_cu_get_mask(const void *queue, uint32_t bits, uint32_t *mask);
+
+/* clang-format off */
+#define HSA_FUNCTIONS(F)                                                                           \
+    F(hsa_init) F(hsa_status_string) F(hsa_iterate_agents) F(hsa_agent_get_info)                   \
+    F(hsa_isa_get_info_alt) F(hsa_queue_create) F(hsa_queue_destroy) F(hsa_amd_queue_cu_get_mask)
+/* clang-format on */
+
+LIBRARY(hsa, HSA_FUNCTIONS)
+
+struct visit {
+    struct hsa hsa;
+    const struct wanted *wanted;
+    struct devices *devices;
+};
+
+static bool hsa_succeeded(const struct hsa *hsa, const char *call, int status, struct error *err)
+{
+    const char *text = "";
+
+    if (status == 0)
+        return true;
+    hsa->hsa_status_string(status, &text);
+    return fail(err, "%s gave %#x %.*s", call, (unsigned)status, (int)strcspn(text, ":"), text);
+}
+
+/* The mode is part of the ISA's name in every release: "...--gfx90a:sramecc+:xnack-". */
+static enum device_xnack hsa_read_xnack(const struct hsa *hsa, struct handle agent)
+{
+    struct handle isa;
+    char name[256] = "";
+    uint32_t length;
+
+    if (hsa->hsa_agent_get_info(agent, AGENT_ISA, &isa) == 0 &&
+        hsa->hsa_isa_get_info_alt(isa, ISA_NAME_LENGTH, &length) == 0 && length < sizeof name)
+        hsa->hsa_isa_get_info_alt(isa, ISA_NAME, name);
+    return strstr(name, "xnack+")   ? DEVICE_XNACK_ON
+           : strstr(name, "xnack-") ? DEVICE_XNACK_OFF
+                                    : DEVICE_NO_XNACK;
+}
+
+static bool hsa_try_queue(const struct hsa *hsa, struct handle agent, struct device *device)
+{
+    uint32_t size = 0, mask[MAX_CUS / 32] = {0};
+    void *queue;
+
+    hsa->hsa_agent_get_info(agent, AGENT_QUEUE_MIN_SIZE, &size);
+    int status =
+        hsa->hsa_queue_create(agent, size, QUEUE_MULTI, NULL, NULL, UINT32_MAX, UINT32_MAX, &queue);
+    if (!hsa_succeeded(hsa, "hsa_queue_create", status, &device->fault))
+        return false;
+    status = hsa->hsa_amd_queue_cu_get_mask(queue, MAX_CUS, mask);
+    hsa->hsa_queue_destroy(queue);
+    for (unsigned cu = 0; cu < MIN(device->cus, MAX_CUS); cu++)
+        if (mask[cu / 32] >> cu % 32 & 1)
+            idset_add(&device->cu_mask, cu);
+    return hsa_succeeded(hsa, "hsa_amd_queue_cu_get_mask", status, &device->fault);
+}
+
+static int hsa_visit_agent(struct handle agent, void *data)
+{
+    const struct visit *visit = data;
+    const struct hsa *hsa = &visit->hsa;
+    uint32_t type, domain, bdf;
+    char name[64 + 1] = "";
+    int status = hsa->hsa_agent_get_info(agent, AGENT_DEVICE, &type);
+
+    if (status != 0 || type != DEVICE_GPU || visit->devices->count == MAX_GPUS)
+        return status;
+    struct device *device = &visit->devices->at[visit->devices->count++];
+    const struct {
+        int attribute;
+        void *value;
+    } questions[] = {{AGENT_NAME, name},
+                     {AGENT_DOMAIN, &domain},
+                     {AGENT_BDF, &bdf},
+                     {AGENT_CU_COUNT, &device->cus}};
+
+    for (size_t i = 0; i < LENGTH(questions); i++) {
+        status = hsa->hsa_agent_get_info(agent, questions[i].attribute, questions[i].value);
+        if (status != 0)
+            return status;
+    }
+    device->address = rocm_address(domain, bdf);
+    text_copy(device->target, sizeof device->target, text_of(name));
+    text_make_printable(device->target);
+    device->xnack = hsa_read_xnack(hsa, agent);
+    if (wanted_has(visit->wanted, device->address))
+        device->has_queue = hsa_try_queue(hsa, agent, device);
+    return 0;
+}
+
+static bool hsa_ask(char *const *env, const struct wanted *wanted, struct devices *devices,
+                    struct error *err)
+{
+    static const char *const sonames[] = {"libhsa-runtime64.so.1", NULL};
+    struct visit visit = {.wanted = wanted, .devices = devices};
+    const struct hsa *hsa = &visit.hsa;
+    AUTO(rocm_files) files;
+    struct error cause;
+
+    if (!hsa_load(&visit.hsa, rocm_find(&files, env, "libhsa-runtime64", sonames), &cause))
+        return fail(err, "%.400s: install ROCm's HSA runtime, or set ROCM_PATH", cause.text);
+    return hsa_succeeded(hsa, "hsa_init", hsa->hsa_init(), err) &&
+           hsa_succeeded(hsa, "hsa_iterate_agents",
+                         hsa->hsa_iterate_agents(hsa_visit_agent, &visit), err);
+}
+
+const struct runtime hsa_runtime = {"the HSA runtime", "/dev/{kfd,dri/renderD*}", hsa_ask};
