@@ -57,9 +57,13 @@ static bool slingshot_add(struct machine *machine, const char *class, struct nic
     AUTO(listing) listing = file_list("%s", ports);
     bool up = listing.count == 0;
 
-    for (size_t i = 0; i < listing.count; i++)
-        up |= port_says(ports, listing.entries[i]->d_name, "operstate", "up") ||
-              port_says(ports, listing.entries[i]->d_name, "operstate", "unknown");
+    for (size_t i = 0; i < listing.count; i++) {
+        const char *port = listing.entries[i]->d_name;
+
+        up |= port_says(ports, port, "operstate", "up") ||
+              (port_says(ports, port, "operstate", "unknown") &&
+               port_says(ports, port, "carrier", "1"));
+    }
     return !up || machine_add_nic(machine, nic, err);
 }
 
