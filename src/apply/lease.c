@@ -124,6 +124,11 @@ static enum outcome contender_try(struct contender *contender, unsigned *row,
     AUTO_CLOSE int gate = gate_pass(contender);
     AUTO(board) board = {.directory = &contender->directory, .plan = contender->plan};
 
+    if (gate < 0 && errno == ETIMEDOUT) {
+        error_set(err, "a stopped process has locked %.400s/" LEASE_GATE,
+                  contender->directory.path);
+        return FAILED;
+    }
     if (gate < 0 || !board_read(&board, contender->ticket, watches))
         return directory_failed(contender, err);
     if (row_choose(&board, row)) {

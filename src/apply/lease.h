@@ -11,6 +11,7 @@ struct lease_terms {
 };
 
 /* Takes a free row of a plan made with slots_per_gpu, waiting for one if need be. The lock stays
- * with this process across exec, and the kernel frees it. */
+ * with this process across exec, and the kernel frees it. Without GPUs nothing is locked, and the
+ * row is own_row. For a process of one thread: it changes the umask for a moment. */
 bool lease_take(const struct plan *plan, const struct lease_terms *terms, unsigned *row,
                 struct error *err);

@@ -94,29 +94,25 @@ static bool holder_has(const struct holder *holder, const struct plan *plan, uns
     return false;
 }
 
-/* The next GPU that is wanted and not promised to another, or gpu_count. */
-static unsigned open_gpu_next(const struct board *board, unsigned at)
-{
-    while (at < board->plan->facts.machine->gpu_count &&
-           (!board->gpus[at].wanted || board->gpus[at].promised))
-        at++;
-    return at;
-}
-
-#define OPEN_GPU_FOREACH(at, board)                                                                \
-    for (unsigned at = open_gpu_next(board, 0); (at) < (board)->plan->facts.machine->gpu_count;    \
-         (at) = open_gpu_next(board, (at) + 1))
-
 static uint64_t board_identity(const struct board *board, unsigned at)
 {
     return gpu_identity(&board->plan->facts.machine->gpus[at]);
+}
+
+static bool board_is_open(const struct board *board, unsigned at)
+{
+    return board->gpus[at].wanted && !board->gpus[at].promised;
 }
 
 /* Waiters are read from the latest back, so each watches only the one just ahead of it, and a freed
  * slot wakes the head of the queue alone. */
 static bool waiter_read(struct board *board, const char *name, struct watches *watches)
 {
-    if (open_gpu_next(board, 0) == board->plan->facts.machine->gpu_count)
+    unsigned at = 0;
+
+    while (at < MAX_GPUS && !board_is_open(board, at))
+        at++;
+    if (at == MAX_GPUS)
         return true;
     int flag = flag_watch(board->directory->fd, name);
     bool in_the_way = false;
@@ -127,9 +123,9 @@ static bool waiter_read(struct board *board, const char *name, struct watches *w
         unlinkat(board->directory->fd, name, 0);
         return true;
     }
-    OPEN_GPU_FOREACH(at, board)
-    if (flag_is_marked(flag, (off_t)board_identity(board, at)))
-        in_the_way = board->gpus[at].promised = true;
+    for (; at < MAX_GPUS; at++)
+        if (board_is_open(board, at) && flag_is_marked(flag, (off_t)board_identity(board, at)))
+            in_the_way = board->gpus[at].promised = true;
     if (in_the_way)
         return watches_add(watches, flag, 0);
     close(flag);
@@ -171,10 +167,11 @@ static bool flag_read(struct board *board, const char *name, struct ticket ticke
         board->last_ticket = MAX(board->last_ticket, number);
         return number >= ticket.number || waiter_read(board, name, watches);
     }
-    if (holder_parse(name, &holder))
-        OPEN_GPU_FOREACH(at, board)
-    if (board_identity(board, at) == holder.gpu)
-        return holder_read(board, name, &holder, &board->gpus[at], watches);
+    if (!holder_parse(name, &holder))
+        return true;
+    for (unsigned at = 0; at < MAX_GPUS; at++)
+        if (board_is_open(board, at) && board_identity(board, at) == holder.gpu)
+            return holder_read(board, name, &holder, &board->gpus[at], watches);
     return true;
 }
 

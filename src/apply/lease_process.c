@@ -11,6 +11,7 @@
 #define SYS_pidfd_open 434 /* newer than some C libraries that run on kernels with it */
 #endif
 
+enum { SELF = 0 };
 enum { STAT_NAME = 2, STAT_PARENT = 4, STAT_BIRTH = 22 };
 
 /* A numeric field of /proc/PID/stat, or 0. */
@@ -20,7 +21,11 @@ static uint64_t stat_field(unsigned pid, unsigned number)
     struct text field = {0};
     uint64_t value = 0;
 
-    file_read(line, sizeof line, "/proc/%u/stat", pid);
+    /* If /proc is another PID namespace's, our number there is that of a stranger. */
+    if (pid == SELF)
+        file_read(line, sizeof line, "/proc/self/stat");
+    else
+        file_read(line, sizeof line, "/proc/%u/stat", pid);
     struct text rest = text_of(strrchr(line, ')'));
 
     for (unsigned at = STAT_NAME; at <= number; at++)
@@ -31,9 +36,7 @@ static uint64_t stat_field(unsigned pid, unsigned number)
 
 struct process process_self(void)
 {
-    unsigned pid = (unsigned)getpid();
-
-    return (struct process){pid, stat_field(pid, STAT_BIRTH)};
+    return (struct process){(unsigned)getpid(), stat_field(SELF, STAT_BIRTH)};
 }
 
 static bool process_exists(struct process process)
