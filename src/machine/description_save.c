@@ -1,0 +1,93 @@
+/* Writing a description. */
+#include "machine/description.h"
+
+#include "machine/description_parts.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+
+/* These are false with errno set. */
+
+static bool write_all(int fd, const char *text)
+{
+    for (size_t left = strlen(text); left > 0;) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(fd, text, left));
+
+        if (written < 0)
+            return false;
+        text += written;
+        left -= (size_t)written;
+    }
+    return true;
+}
+
+/* Writes a file beside the target, then renames it. `old` is NULL if there is no target yet. */
+static bool replace_file(const char *target, const struct stat *old, const char *text)
+{
+    const char *slash = strrchr(target, '/');
+    char temporary[PATH_MAX + sizeof ".gpurun-0123456789abcdef"];
+    uint64_t unique;
+
+    if (getrandom(&unique, sizeof unique, 0) < 0)
+        return false;
+    snprintf(temporary, sizeof temporary, "%.*s.gpurun-%016" PRIx64,
+             slash ? (int)(slash + 1 - target) : 0, target, unique);
+    AUTO_CLOSE int fd = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+
+    if (fd < 0)
+        return false;
+    if ((!old || fchmod(fd, old->st_mode & ACCESSPERMS) == 0) && write_all(fd, text) &&
+        fsync(fd) == 0 && rename(temporary, target) == 0)
+        return true;
+    int error = errno;
+
+    unlink(temporary);
+    errno = error;
+    return false;
+}
+
+static bool write_file(const char *path, const char *text)
+{
+    struct stat old;
+
+    if (stat(path, &old) != 0)
+        return errno == ENOENT && replace_file(path, NULL, text);
+    if (S_ISREG(old.st_mode)) {
+        AUTO_FREE char *target = realpath(path, NULL); /* a link stays a link */
+
+        return target && access(target, W_OK) == 0 && replace_file(target, &old, text);
+    }
+    /* A pipe or a device must not be replaced, nor a FIFO that nobody reads be waited for. */
+    AUTO_CLOSE int fd = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
+
+    return fd >= 0 && fcntl(fd, F_SETFL, 0) == 0 && write_all(fd, text);
+}
+
+bool description_save(const struct machine *machine, const struct idset *allowed_cpus,
+                      const char *path, struct error *err)
+{
+    AUTO(survey) survey = {0};
+    struct machine seen = *machine;
+    char *xml;
+    int size;
+
+    if (machine->described)
+        return fail(err, "only the node that gpurun runs on can be saved, not a machine file");
+    seen.allowed_cpus = *allowed_cpus;
+    if (!survey_make(&survey, (struct survey_source){.root = "", .whole = true}, err) ||
+        !records_write(&survey, &seen, err))
+        return false;
+    if (survey.hwloc.hwloc_topology_export_xmlbuffer(survey.handle, &xml, &size, 0) != 0)
+        return fail(err, "hwloc cannot write the topology as XML: %s", strerror(errno));
+    bool saved =
+        write_file(path, xml) || fail(err, "cannot write %.250s: %s", path,
+                                      errno == ENXIO ? "nobody reads from it" : strerror(errno));
+
+    survey.hwloc.hwloc_free_xmlbuffer(survey.handle, xml);
+    return saved;
+}
