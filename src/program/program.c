@@ -1,0 +1,105 @@
+#include "program/formats.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+bool program_add_target(struct program *program, enum toolchain toolchain, struct text id)
+{
+    bool amd = text_matches(id, "gfx* amdgcnspirv");
+    struct program_target target = {.vendor = amd ? VENDOR_AMD : VENDOR_NVIDIA};
+
+    text_copy(target.id, sizeof target.id, id);
+    if (strspn(target.id, "abcdefghijklmnopqrstuvwxyz0123456789_:+-") != id.length ||
+        !(amd || text_matches(id, "sm_* compute_*")))
+        return false;
+    for (unsigned i = 0; i < program->target_count; i++)
+        if (strcmp(program->targets[i].id, target.id) == 0)
+            return true;
+    if (program->target_count == MAX_TARGETS)
+        return false;
+    if (program->target_count == 0)
+        program->toolchain = toolchain;
+    program->targets[program->target_count++] = target;
+    return true;
+}
+
+/* Nothing is opened before it is known to be a file: opening a device can block, or start it. */
+static bool is_executable(const char *path, struct stat *status)
+{
+    return stat(path, status) == 0 && S_ISREG(status->st_mode) && access(path, X_OK) == 0;
+}
+
+/* PATH is split by hand because blanks in it count, and an empty item is the current directory. */
+static bool program_find(const char *name, const char *directories, char path[PATH_MAX],
+                         struct stat *status)
+{
+    if (strchr(name, '/'))
+        directories = "";
+    for (const char *item = directories ? directories : "/bin:/usr/bin";; item++) {
+        int length = (int)strcspn(item, ":");
+
+        if (snprintf(path, PATH_MAX, "%.*s%s%s", length, item, length ? "/" : "", name) <
+                PATH_MAX &&
+            is_executable(path, status))
+            return true;
+        item += length;
+        if (!*item)
+            return false;
+    }
+}
+
+/* With the terminator of the name before it, so that only the start of a name matches. */
+#define HAS_SYMBOL(sweep, prefix)                                                                  \
+    (memmem((sweep).bytes, (sweep).length, "\0" prefix, sizeof(prefix)) != NULL)
+
+static void program_read_imports(struct program *program, struct binary *binary)
+{
+    struct extent names = binary_section(binary, ".dynstr");
+    bool gcc_offloads = false;
+
+    for (struct sweep sweep = {0}; sweep_next(&sweep, binary, names);) {
+        program->cooperative |= HAS_SYMBOL(sweep, "hipLaunchCooperativeKernel") ||
+                                HAS_SYMBOL(sweep, "hipModuleLaunchCooperativeKernel");
+        gcc_offloads |= HAS_SYMBOL(sweep, "GOMP_offload_register_ver");
+    }
+    if (gcc_offloads)
+        gcc_read(program, binary);
+}
+
+void program_read(struct program *program, const char *name, const char *path_variable)
+{
+    char path[PATH_MAX];
+    struct stat status;
+    struct binary binary;
+
+    *program = (struct program){0};
+    if (!program_find(name, path_variable, path, &status))
+        return;
+    AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (fd < 0 || !binary_load(&binary, fd, (uint64_t)status.st_size))
+        return;
+    program_read_imports(program, &binary);
+    llvm_read(program, &binary);
+    hip_read(program, &binary);
+    cuda_read(program, &binary);
+}
+
+bool program_has_code_for(const struct program *program, enum vendor vendor)
+{
+    for (unsigned i = 0; i < program->target_count; i++)
+        if (program->targets[i].vendor == vendor)
+            return true;
+    return false;
+}
+
+bool program_needs_xnack(const struct program *program)
+{
+    if (program->unified_memory)
+        return program_has_code_for(program, VENDOR_AMD) || program->partial[VENDOR_AMD];
+    for (unsigned i = 0; i < program->target_count; i++)
+        if (program->targets[i].vendor == VENDOR_AMD && !strstr(program->targets[i].id, ":xnack+"))
+            return false;
+    return program_has_code_for(program, VENDOR_AMD);
+}
