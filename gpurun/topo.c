@@ -38,7 +38,9 @@ static void cells_fill(struct cells *cells, const struct topo_row *row)
         snprintf(cells->at[PART], CELL_SIZE, "%u/%u", gpu->partition, gpu->partitions);
     idset_format(&row->nodes, cells->at[NUMA], CELL_SIZE);
     idset_format(&row->cpus, cells->at[CPUS], CELL_SIZE);
-    text_copy(cells->at[NIC], CELL_SIZE, text_of(row->nic ? row->nic->name : NULL));
+    if (row->nic_count > 0)
+        snprintf(cells->at[NIC], CELL_SIZE, row->nic_count > 1 ? "%s +%u" : "%s", row->nics[0],
+                 row->nic_count - 1);
     text_copy(cells->at[NAME], CELL_SIZE, text_of(reading->name));
     if (reading->load != UNREAD)
         snprintf(cells->at[LOAD], CELL_SIZE, "%" PRId64 "%%", reading->load);
@@ -129,7 +131,12 @@ static void row_print_json(FILE *out, const struct topo_row *row)
     field_number(out, "partitions", gpu->partitions);
     field_idset(out, "numa", &row->nodes);
     field_idset(out, "cpus", &row->cpus);
-    field_string(out, "nic", row->nic ? row->nic->name : NULL);
+    fputs(", \"nics\": [", out);
+    for (unsigned i = 0; i < row->nic_count; i++) {
+        fputs(i > 0 ? ", " : "", out);
+        json_string(out, row->nics[i]);
+    }
+    fputc(']', out);
     field_number(out, "load", reading->load);
     field_number(out, "memory_used", reading->memory_used);
     field_number(out, "memory_total", reading->memory_total);

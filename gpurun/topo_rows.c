@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "errand.h"
+#include "plan/nic.h"
 
 #include <string.h>
 
@@ -35,31 +36,6 @@ static void prefer(char *string, size_t size, const char *better)
     text_make_printable(string);
 }
 
-static const struct nic *nearest_nic(const struct machine *machine, const struct gpu *gpu)
-{
-    const struct topology *topology = &machine->topology;
-    const struct pci_device *own = topology_find_pci(topology, gpu->pci);
-    const struct nic *best = NULL;
-    unsigned best_distance = UINT_MAX;
-
-    for (unsigned i = 0; i < machine->nic_count && own && gpu->near.count > 0; i++) {
-        const struct pci_device *card = topology_find_pci(topology, machine->nics[i].pci);
-
-        if (!card || card->near.count == 0)
-            continue;
-        unsigned distance = card->root_port == own->root_port ? 0
-                            : card->host_bridge == own->host_bridge
-                                ? 1
-                                : topology_distance(topology, topology->cores[gpu->near.first].numa,
-                                                    topology->cores[card->near.first].numa);
-        if (distance < best_distance) {
-            best = &machine->nics[i];
-            best_distance = distance;
-        }
-    }
-    return best;
-}
-
 static void row_fill(struct topo_row *row, const struct machine *machine, const struct gpu *gpu,
                      const struct readings *readings)
 {
@@ -87,7 +63,12 @@ static void row_fill(struct topo_row *row, const struct machine *machine, const 
 
     topology_add_cpus(&machine->topology, gpu->near, &row->cpus);
     topology_add_nodes(&machine->topology, gpu->near, &row->nodes);
-    row->nic = nearest_nic(machine, gpu);
+
+    nic_set nearest = nic_nearest(machine, gpu);
+    for (unsigned at = 0; at < machine->nic_count; at++)
+        if (nearest >> at & 1 && (row->nic_count == 0 || strcmp(row->nics[row->nic_count - 1],
+                                                                machine->nics[at].name) != 0))
+            row->nics[row->nic_count++] = machine->nics[at].name;
 }
 
 bool topo_gather(struct topo *topo, const struct machine *machine, struct error *err)

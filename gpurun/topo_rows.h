@@ -5,10 +5,11 @@
 
 struct topo_row {
     const struct gpu *gpu;
-    bool monitored;           /* reading.number holds */
-    struct reading reading;   /* with the name, target and CUs from whichever source has them */
-    struct idset nodes, cpus; /* empty if the locality is unknown */
-    const struct nic *nic;    /* the nearest, or NULL */
+    bool monitored;             /* reading.number holds */
+    struct reading reading;     /* with the name, target and CUs from whichever source has them */
+    struct idset nodes, cpus;   /* empty if the locality is unknown */
+    const char *nics[MAX_NICS]; /* the nearest cards, each once whatever its ports */
+    unsigned nic_count;
 };
 
 struct topo {

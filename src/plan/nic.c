@@ -4,8 +4,6 @@
 
 #include <assert.h>
 
-/* A set of places in machine->nics. */
-typedef uint64_t nic_set;
 static_assert(MAX_NICS <= 64, "a nic_set has a bit for each card");
 
 /* Beyond these, a distance is ACROSS_NODES plus that of the NUMA nodes. */
@@ -63,6 +61,14 @@ static void nearest_offer(struct nearest *nearest, const struct pci_device *gpu,
         if (distance == nearest->distance)
             nearest->nics |= (nic_set)1 << at;
     }
+}
+
+nic_set nic_nearest(const struct machine *machine, const struct gpu *gpu)
+{
+    struct nearest nearest = {.machine = machine};
+
+    nearest_offer(&nearest, topology_find_pci(&machine->topology, gpu->pci), gpu->near);
+    return nearest.nics;
 }
 
 static nic_set row_nearest(const struct plan *plan, unsigned row)

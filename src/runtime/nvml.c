@@ -113,8 +113,8 @@ static void nvml_read_instances(const struct nvml *nvml, void *device, const str
             return;
         reading->pci = whole->pci;
         text_copy(reading->target, sizeof reading->target, text_of(whole->target));
-        snprintf(reading->instance, sizeof reading->instance, "MIG-%.40s/%hhu/%hhu", uuid,
-                 (unsigned char)gi, (unsigned char)ci);
+        snprintf(reading->instance, sizeof reading->instance, "MIG-%.40s/%hu/%hu", uuid,
+                 (unsigned short)gi, (unsigned short)ci);
         if (nvml->nvmlDeviceGetAttributes_v2(instance, &attributes) == 0)
             reading->cus = attributes.sms;
         nvml_read_state(nvml, instance, reading);
