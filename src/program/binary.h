@@ -8,7 +8,7 @@
 #include <endian.h>
 #include <string.h>
 
-enum { BINARY_MAX_SECTIONS = 128, BINARY_MAX_READS = 256 };
+enum { BINARY_MAX_SECTIONS = 128, BINARY_MAX_READS = 128 };
 
 /* A range of the file. */
 struct extent {

@@ -57,13 +57,26 @@ static bool gcn_read(struct program *program, struct binary *binary, const char 
     return false;
 }
 
+static bool gcn_is_absent(struct binary *binary)
+{
+    struct extent data = binary_section(binary, ".data");
+    struct sweep sweep = {0};
+
+    while (!sweep.skipped && sweep_next(&sweep, binary, data))
+        if (memmem(sweep.bytes, sweep.length, ELFMAG, SELFMAG))
+            return false;
+    return !sweep.skipped;
+}
+
+/* False if it is not known whether there is PTX, or for which SM. */
 static bool ptx_read(struct program *program, struct binary *binary)
 {
     static const char directive[] = ".target sm_";
+    enum { LONGEST_NUMBER = 3 };
     struct extent constants = binary_section(binary, ".rodata");
+    struct sweep sweep = {0};
 
-    for (struct sweep sweep = {0}; sweep_next(&sweep, binary, constants);) {
-        enum { LONGEST_NUMBER = 3 };
+    while (sweep_next(&sweep, binary, constants)) {
         const char *found = memmem(sweep.bytes, MAX(sweep.length, LONGEST_NUMBER) - LONGEST_NUMBER,
                                    directive, strlen(directive));
         char id[16];
@@ -74,13 +87,13 @@ static bool ptx_read(struct program *program, struct binary *binary)
             return program_add_target(program, TOOLCHAIN_GCC, text_of(id));
         }
     }
-    return false;
+    return !sweep.skipped;
 }
 
-/* An image that is not found may yet be there. */
 void gcc_read(struct program *program, struct binary *binary)
 {
-    if (!gcn_read(program, binary, ".data.rel.ro") && !gcn_read(program, binary, ".rodata"))
+    if (!gcn_read(program, binary, ".data.rel.ro") && !gcn_read(program, binary, ".rodata") &&
+        !gcn_is_absent(binary))
         program->partial[VENDOR_AMD] = true;
     if (!ptx_read(program, binary))
         program->partial[VENDOR_NVIDIA] = true;

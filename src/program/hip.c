@@ -27,6 +27,13 @@ static bool bundle_starts_with(const struct bundle *bundle, const char *magic)
     return bundle->length >= strlen(magic) && memcmp(bundle->bytes, magic, strlen(magic)) == 0;
 }
 
+static bool bundle_is_padding(const struct bundle *bundle)
+{
+    static const unsigned char zeros[sizeof bundle->bytes];
+
+    return memcmp(bundle->bytes, zeros, bundle->length) == 0;
+}
+
 /* An id is the kind, a triple and the target: "hipv4-amdgcn-amd-amdhsa--gfx90a:xnack+". */
 static bool bundle_add_id(struct program *program, struct text id)
 {
@@ -137,8 +144,8 @@ static bool hip_read_bundles(struct program *program, struct binary *binary, str
         } else if (bundle_starts_with(&bundle, BUNDLE_MAGIC)) {
             read = bundle_read(program, &bundle, &size);
             end_known = true;
-        } else { /* padding, or more of the bundle before */
-            read = bundle.length > 0 && (!end_known || bundle.bytes[0] == 0);
+        } else {
+            read = bundle.length > 0 && (!end_known || bundle_is_padding(&bundle));
         }
         if (!read || size > rest.size) {
             program->target_count = before; /* half a bundle's targets would mislead */
