@@ -36,3 +36,21 @@ const char *env_find(char *const *env, const char *names)
     }
     return NULL;
 }
+
+char **env_copy(char *const *env)
+{
+    size_t count = 0, size = 0;
+
+    for (; env && env[count]; count++)
+        size += strlen(env[count]) + 1;
+    char **copy = malloc((count + 1) * sizeof *copy + size);
+    if (!copy)
+        return NULL;
+    char *next = (char *)(copy + count + 1);
+    for (size_t i = 0; i < count; i++) {
+        copy[i] = next;
+        next = stpcpy(next, env[i]) + 1;
+    }
+    copy[count] = NULL;
+    return copy;
+}

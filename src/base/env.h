@@ -11,3 +11,6 @@ struct text env_text(char *const *env, const char *name);
 
 /* The first of the blank-separated `names` that is set and not blank, as "NAME=value", or NULL. */
 const char *env_find(char *const *env, const char *names);
+
+/* A copy that setenv() cannot change, in one block for free(); NULL if memory runs out. */
+char **env_copy(char *const *env);

@@ -1,10 +1,14 @@
-/* The launchers' numeric variables. */
+/* Numbers that users and launchers give by name. */
 #pragma once
 
 #include "base/error.h"
+#include "base/text.h"
 
-/* Leaves *number alone if the variable is unset or blank, and fails if it is not a number from
- * `least` to `most`. */
+/* Fails, naming `name`, if the value is not a number from `least` to `most`. */
+bool variable_parse(const char *name, struct text value, unsigned least, unsigned most,
+                    unsigned *number, struct error *err);
+
+/* Likewise for a variable; leaves *number alone if it is unset or blank. */
 bool variable_read(char *const *env, const char *name, unsigned least, unsigned most,
                    unsigned *number, struct error *err);
 

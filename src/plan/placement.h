@@ -19,8 +19,7 @@ struct placement {
     unsigned cores;     /* how many cores they belong to */
     struct idset nodes; /* the near NUMA nodes that it can have memory from */
 
-    /* Its part of each of its GPUs. Presets count: this is what the runtime should report. */
-    unsigned mps_percent; /* 0 if there is no limit */
+    unsigned mps_percent; /* its share under MPS, gpurun's or a preset one; 0 if there is none */
 
     struct setting settings[MAX_SETTINGS];
     unsigned setting_count;
@@ -45,3 +44,13 @@ void placement_unset(struct placement *placement, const char *name);
 #define placement_offer(placement, name, ...)                                                      \
     (placement_is_preset(placement, name) ? (void)0 : placement_set(placement, name, __VA_ARGS__))
 bool placement_is_preset(const struct placement *placement, const char *name);
+
+/* Adds an item to the list that gpurun is making; the user's value is no part of it. */
+void placement_append(struct placement *placement, const char *name, char separator,
+                      const char *format, ...) PRINTF(4);
+
+/* Like placement_unset(), but leaves no trace in the plan unless the user set the variable. */
+void placement_unset_preset(struct placement *placement, const char *name);
+
+/* Leads OpenMP to the rank's first GPU, given the GPUs that it will see. */
+void placement_set_default_device(struct placement *placement, const struct gpu_list *shown);

@@ -25,7 +25,13 @@ struct gpu_list {
 struct pool {
     enum vendor vendor;
     struct gpu_list gpus;
+    unsigned listed;        /* how many the variables leave, before gpurun's own narrowing */
     struct gpu_list agents; /* AMD: what ROCR_VISIBLE_DEVICES leaves; HSA_CU_MASK counts these */
+
+    /* The variable names GPUs in a way that only the runtime can resolve. Each name is given some
+     * GPU of its kind, by its place in the machine, and is passed on as it is. */
+    bool anonymous;
+    struct text names[MAX_GPUS];
 };
 
 enum { NO_NIC = UINT16_MAX };

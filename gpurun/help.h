@@ -1,0 +1,6 @@
+/* --help */
+#pragma once
+
+#include <stdio.h>
+
+void help_show(FILE *out);

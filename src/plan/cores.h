@@ -1,0 +1,58 @@
+/* Deals a pool of cores to ranks that want to be near their GPUs. */
+#pragma once
+
+#include "machine/machine.h"
+
+/* The cores that have a CPU in a set, in the topology's order. */
+struct core_pool {
+    const struct topology *topology;
+    const struct idset *cpus;
+    unsigned count;
+    unsigned most_threads; /* that one core has in the set */
+    uint16_t cores[IDSET_LIMIT];
+};
+
+void core_pool_make(struct core_pool *pool, const struct topology *topology,
+                    const struct idset *cpus);
+
+/* How many of the pool's cores are in the span. */
+unsigned core_pool_count(const struct core_pool *pool, struct core_span span);
+
+/* The ranks that have the same GPUs, and the cores that each of those is wired to. */
+struct claim {
+    const struct core_span *near;
+    unsigned gpus, ranks;
+};
+
+unsigned claims_count_ranks(const struct claim *claims, unsigned count);
+
+/* What each rank asks for. */
+struct demand {
+    unsigned cpus, cores;
+    bool all; /* leave no core idle */
+};
+
+/* The fewest of the pool's cores that can meet it. */
+unsigned demand_cores(struct demand demand, const struct core_pool *pool);
+
+/* Ranks are counted claim by claim: number n has cores[first[n]] up to cores[first[n + 1]]. */
+struct deal {
+    unsigned *first;
+    uint16_t *cores;
+};
+
+/* The pool has a core, and each of at most MAX_GPUS claims a rank. The caller frees *deal with
+ * deal_free(), also after a failure. */
+bool deal_make(struct deal *deal, const struct core_pool *pool, const struct claim *claims,
+               unsigned claim_count, struct demand demand, struct error *err);
+void deal_free(struct deal *deal);
+
+/* Whether rank number n, of that claim, has a core in a NUMA node of its GPUs or cannot know. */
+bool deal_is_near(const struct deal *deal, unsigned n, const struct topology *topology,
+                  const struct claim *claim);
+
+/* Whether the span says more than "somewhere on this node". */
+static inline bool span_is_local(const struct topology *topology, struct core_span span)
+{
+    return span.count > 0 && span.count < topology->count.cores;
+}

@@ -1,0 +1,218 @@
+#include "plan/placement.h"
+
+#include "base/env.h"
+#include "plan/nic.h"
+#include "plan/offload.h"
+#include "plan/pool.h"
+#include "plan/vendors.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static unsigned setting_find(const struct placement *placement, const char *name)
+{
+    unsigned i = 0;
+
+    while (i < placement->setting_count && strcmp(placement->settings[i].name, name) != 0)
+        i++;
+    return i;
+}
+
+/* Takes `value`. */
+static void setting_store(struct placement *placement, const char *name, char *value)
+{
+    unsigned i = setting_find(placement, name);
+
+    if (i == MAX_SETTINGS) {
+        free(value);
+        placement->incomplete = true;
+        return;
+    }
+    if (i == placement->setting_count)
+        placement->setting_count++;
+    else
+        free(placement->settings[i].value);
+    placement->settings[i] = (struct setting){name, value};
+}
+
+/* Stores the formatted text after `start`, if there is one, and the separator. */
+__attribute__((format(printf, 5, 0))) static void setting_format(struct placement *placement,
+                                                                 const char *name,
+                                                                 const char *start, char separator,
+                                                                 const char *format, va_list args)
+{
+    char *item, *value;
+
+    if (vasprintf(&item, format, args) < 0) {
+        placement->incomplete = true;
+    } else if (!start) {
+        setting_store(placement, name, item);
+    } else {
+        if (asprintf(&value, "%s%c%s", start, separator, item) < 0)
+            placement->incomplete = true;
+        else
+            setting_store(placement, name, value);
+        free(item);
+    }
+}
+
+void placement_set(struct placement *placement, const char *name, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    setting_format(placement, name, NULL, '\0', format, args);
+    va_end(args);
+}
+
+void placement_append(struct placement *placement, const char *name, char separator,
+                      const char *format, ...)
+{
+    unsigned i = setting_find(placement, name);
+    va_list args;
+
+    va_start(args, format);
+    setting_format(placement, name,
+                   i < placement->setting_count ? placement->settings[i].value : NULL, separator,
+                   format, args);
+    va_end(args);
+}
+
+void placement_unset(struct placement *placement, const char *name)
+{
+    setting_store(placement, name, NULL);
+}
+
+void placement_unset_preset(struct placement *placement, const char *name)
+{
+    if (placement_is_preset(placement, name))
+        placement_unset(placement, name);
+}
+
+bool placement_is_preset(const struct placement *placement, const char *name)
+{
+    return env_text(placement->plan->facts.job->env, name).length > 0;
+}
+
+const char *placement_get(const struct placement *placement, const char *name)
+{
+    unsigned i = setting_find(placement, name);
+
+    return i < placement->setting_count ? placement->settings[i].value
+                                        : env_get(placement->plan->facts.job->env, name);
+}
+
+void placement_set_default_device(struct placement *placement, const struct gpu_list *shown)
+{
+    const struct plan *plan = placement->plan;
+    unsigned own = plan->row_gpus.at[plan->rows[placement->row].first_gpu];
+
+    if (plan->visible == VISIBLE_ALL || plan->visible == VISIBLE_HIP)
+        placement_set(placement, "OMP_DEFAULT_DEVICE", "%u", gpu_list_find(shown, own));
+    else
+        placement_unset(placement, "OMP_DEFAULT_DEVICE");
+}
+
+bool placement_cu_mask(const struct placement *placement, unsigned nth, struct idset *cus)
+{
+    const struct vendor_rules *rules = vendor_rules(placement->plan->pool.vendor);
+
+    return nth < placement->plan->gpus_per_row && rules->cu_mask &&
+           rules->cu_mask(placement, nth, cus);
+}
+
+/* The node itself if it has memory that this process may use, or else the nearest that has. */
+static void add_memory_near(struct placement *placement, unsigned numa)
+{
+    const struct machine *machine = placement->plan->facts.machine;
+    const struct topology *topology = &machine->topology;
+    unsigned best = NO_NODE, least = UINT_MAX;
+
+    for (unsigned other = 0; other < topology->count.numas; other++) {
+        const struct numa *node = &topology->numas[other];
+        unsigned distance = other == numa ? 0 : topology_distance(topology, numa, other);
+
+        if (node->has_memory && !idset_has(&machine->barred_nodes, node->os_node) &&
+            distance < least) {
+            least = distance;
+            best = node->os_node;
+        }
+    }
+    idset_add(&placement->nodes, best);
+}
+
+/* Adds the core's CPUs in the pool, and its NUMA node if there are any. */
+static void add_core(struct placement *placement, unsigned number, struct idset *numas)
+{
+    const struct plan *plan = placement->plan;
+    const struct topology *topology = &plan->facts.machine->topology;
+    const struct core *core = &topology->cores[number];
+    bool any = false;
+
+    for (unsigned thread = 0; thread < core->threads; thread++) {
+        unsigned os_cpu = topology->os_cpus[core->first_thread + thread];
+
+        if (idset_has(&plan->cpus, os_cpu)) {
+            idset_add(&placement->cpus, os_cpu);
+            idset_add(numas, core->numa);
+            any = true;
+        }
+    }
+    placement->cores += any;
+}
+
+static void spell_cpus(struct placement *placement)
+{
+    const struct plan *plan = placement->plan;
+    const struct topology *topology = &plan->facts.machine->topology;
+    const struct row *row = &plan->rows[placement->row];
+    struct idset numas = {0}, gpu_numas = {0};
+
+    for (unsigned i = 0; i < row->core_count; i++)
+        add_core(placement, plan->row_cores[row->first_core + i], &numas);
+    if (row->core_count == 0) {
+        for (unsigned core = 0; core < topology->count.cores; core++)
+            add_core(placement, core, &numas);
+        placement->cpus = plan->cpus;
+        /* These CPUs were not chosen for the GPU, so they do not say what is near it. */
+        for (unsigned nth = 0; nth < plan->gpus_per_row; nth++) {
+            struct core_span near = pool_near(plan, plan->row_gpus.at[row->first_gpu + nth]);
+
+            for (unsigned core = near.first; span_has(near, core); core++)
+                idset_add(&gpu_numas, topology->cores[core].numa);
+        }
+    }
+    IDSET_FOREACH (numa, idset_count(&gpu_numas) > 0 ? &gpu_numas : &numas)
+        add_memory_near(placement, numa);
+    placement->keeps_cpus = idset_equal(&placement->cpus, &plan->facts.job->own_cpus);
+}
+
+bool placement_make(struct placement *placement, const struct plan *plan, unsigned row,
+                    struct error *err)
+{
+    const struct job *job = plan->facts.job;
+
+    *placement = (struct placement){.plan = plan, .row = row, .rank = row};
+    if (!plan->whole_node)
+        placement->rank = job->rank;
+    spell_cpus(placement);
+    if (plan->gpus_per_row > 0 && !job->placed)
+        vendor_rules(plan->pool.vendor)->set_variables(placement);
+    if (plan->facts.request->omp_bind && placement->cores > 0) {
+        placement_offer(placement, "OMP_NUM_THREADS", "%u", placement->cores);
+        placement_offer(placement, "OMP_PLACES", "cores");
+        placement_offer(placement, "OMP_PROC_BIND", "close");
+    }
+    offload_set_variables(placement);
+    if (plan->facts.request->nic)
+        nic_set_variables(placement);
+    return !placement->incomplete || fail_memory(err);
+}
+
+void placement_free(struct placement *placement)
+{
+    for (unsigned i = 0; i < placement->setting_count; i++)
+        free(placement->settings[i].value);
+    placement->setting_count = 0;
+}
