@@ -38,11 +38,20 @@ static void take_allowed_sets(struct machine *machine, const struct survey *surv
             idset_add(&machine->barred_nodes, topology->numas[i].os_node);
 }
 
+static bool read_directory(struct machine *machine, const char *root, struct error *err)
+{
+    if (!machine_read(machine, root, (char *[]){NULL}, err))
+        return false;
+    if (machine->gpu_count == 0)
+        machine->unknowns = "the directory names no usable GPU in sys/class/kfd or in "
+                            "proc/driver/nvidia, so it does not tell whether the node has one";
+    return machine_read_details(machine, root, err);
+}
+
 static bool read_devices(struct machine *machine, const struct survey *survey, struct error *err)
 {
     if (survey->root)
-        return machine_read(machine, survey->root, (char *[]){NULL}, err) &&
-               machine_read_details(machine, survey->root, err);
+        return read_directory(machine, survey->root, err);
     if (!survey_flatten(survey, &machine->topology, err))
         return false;
     return (records_present(survey) ? records_read : lstopo_read)(machine, survey, err);
