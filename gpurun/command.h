@@ -11,6 +11,3 @@ int command_launch(struct options *options, char *const *env, struct error *err)
 
 /* --plan, --topo and --save. */
 int command_look(const struct options *options, char *const *env, struct error *err);
-
-/* Under --strict, fails with the plan's first warning, whichever rank it is about. */
-bool command_check_strict(const struct plan *plan, struct error *err);

@@ -34,14 +34,6 @@ static int run_unplaced(const struct options *options, bool speaks, struct error
     return program_exec(options->argv, err);
 }
 
-bool command_check_strict(const struct plan *plan, struct error *err)
-{
-    for (unsigned i = 0; plan->facts.request->strict && i < plan->notes.count; i++)
-        if (plan->notes.items[i].kind == NOTE_WARNING)
-            return fail(err, "%s (--strict)", plan->notes.items[i].text);
-    return true;
-}
-
 static void say_notes(const struct options *options, struct plan *plan)
 {
     const unsigned rank = plan->facts.job->rank;
@@ -91,7 +83,7 @@ static int place_and_run(const struct options *options, struct facts facts, stru
     AUTO(placement) placement = {0};
     struct error refusal = {0};
 
-    if (!plan_make(&plan, facts, err) || !command_check_strict(&plan, err) ||
+    if (!plan_make(&plan, facts, err) ||
         (facts.request->slots_per_gpu && !dry &&
          !lease_take(&plan, &options->lease, &plan.own_row, err)) ||
         !placement_make(&placement, &plan, plan.own_row, err) ||

@@ -57,8 +57,7 @@ static bool show_plan(const struct options *options, const struct machine *machi
     if (*options->argv)
         program_read(&program, *options->argv, env_get(env, "PATH"));
     if (!load_job(&job, machine, options->plan_ranks, env, err) ||
-        !plan_make(&plan, (struct facts){machine, &job, &options->request, &program}, err) ||
-        !command_check_strict(&plan, err))
+        !plan_make(&plan, (struct facts){machine, &job, &options->request, &program}, err))
         return false;
     plan_advise(&plan);
     return views[options->format](stdout, &plan, style, err);

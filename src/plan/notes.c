@@ -32,3 +32,11 @@ void notes_free(struct notes *notes)
     free(notes->items);
     *notes = (struct notes){0};
 }
+
+const char *notes_warning(const struct notes *notes, size_t index)
+{
+    for (unsigned i = 0; i < notes->count; i++)
+        if (notes->items[i].kind == NOTE_WARNING && index-- == 0)
+            return notes->items[i].text;
+    return NULL;
+}

@@ -26,6 +26,9 @@ void notes_add(struct notes *notes, enum note_kind kind, unsigned speaker, const
     PRINTF(4);
 void notes_free(struct notes *notes);
 
+/* The text of warning number `index`, or NULL. */
+const char *notes_warning(const struct notes *notes, size_t index);
+
 #define note_reason(notes, ...) notes_add(notes, NOTE_REASON, 0, __VA_ARGS__)
 #define note_advice(notes, ...) notes_add(notes, NOTE_ADVICE, 0, __VA_ARGS__)
 #define note_warning(notes, ...) notes_add(notes, NOTE_WARNING, 0, __VA_ARGS__)

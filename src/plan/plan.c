@@ -177,6 +177,8 @@ bool plan_make(struct plan *plan, struct facts facts, struct error *err)
     offload_review(plan);
     if (facts.request->nic)
         nic_assign(plan);
+    if (facts.request->strict && notes_warning(&plan->notes, 0))
+        return fail(err, "%s (--strict)", notes_warning(&plan->notes, 0));
     return !plan->notes.incomplete || fail_memory(err);
 }
 

@@ -67,8 +67,9 @@ struct plan {
     struct notes notes;
 };
 
-/* Places every rank of the node. Pure: ranks agree because equal facts give equal plans. The caller
- * frees *plan with plan_free(), also after a failure. */
+/* Places every rank of the node. Pure: ranks agree because equal facts give equal plans. Under
+ * request->strict a warning about any rank is a failure. The caller frees *plan with plan_free(),
+ * also after a failure. */
 bool plan_make(struct plan *plan, struct facts facts, struct error *err);
 void plan_free(struct plan *plan);
 
