@@ -1,53 +1,88 @@
-BUILD ?= build
 VERSION := 0.1.0
-PKG_CONFIG ?= pkg-config
+SONAME := libgpurun.so.0
+
+BUILD ?= build
 CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
+FUZZ_CC ?= clang-19
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \
             -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings
 OWN_CPPFLAGS := -D_GNU_SOURCE -DGPURUN_VERSION='"$(VERSION)"' -Isrc -Iinclude \
                 $(shell $(PKG_CONFIG) --cflags hwloc)
 OWN_CFLAGS := -std=c11 $(WARNINGS) $(EXTRA_FLAGS)
-LDLIBS += -ldl -pthread
+# The build ID is part of the key of the topology cache.
+OWN_LDFLAGS := -Wl,--build-id
+OWN_LDLIBS := -ldl -pthread
 
-LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard src/*.c src/*/*.c))
-COMMAND_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard gpurun/*.c))
-UNIT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/unit/*.c))
-LINK = $(CC) $(OWN_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+LINK = $(CC) $(OWN_CFLAGS) $(CFLAGS) $(OWN_LDFLAGS) $(LDFLAGS) -o $@ $^ $(OWN_LDLIBS) $(LDLIBS)
 
-.PHONY: all test test-cluster clean
-all: $(BUILD)/gpurun
+objects = $(patsubst %.c,$(BUILD)/$1/%.o,$(wildcard $2))
+CORE_OBJECTS := $(call objects,obj,src/*/*.c)
+COMMAND_OBJECTS := $(call objects,obj,gpurun/*.c) $(CORE_OBJECTS)
+LIBRARY_OBJECTS := $(call objects,pic,src/*.c src/*/*.c)
 
-$(BUILD)/gpurun: $(COMMAND_OBJECTS) $(LIBRARY_OBJECTS)
-	$(LINK)
+.PHONY: all test test-cluster bench clean FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
 
-$(BUILD)/unit-tests: $(UNIT_OBJECTS) $(LIBRARY_OBJECTS)
-	$(LINK)
+all: $(BUILD)/gpurun $(BUILD)/libgpurun.so $(BUILD)/libgpurun.a
 
 $(BUILD)/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(COMPILE)
 
-test: $(BUILD)/gpurun $(BUILD)/unit-tests
+$(BUILD)/gpurun: $(COMMAND_OBJECTS)
+	$(LINK)
+
+# The library exports what gpurun.h declares and nothing else. objcopy cannot edit LTO objects.
+$(BUILD)/pic/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -fPIC -fvisibility=hidden -fno-lto
+
+$(BUILD)/$(SONAME): $(LIBRARY_OBJECTS)
+	$(LINK) -shared -Wl,-soname,$(SONAME)
+
+$(BUILD)/libgpurun.so: $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $@
+
+$(BUILD)/libgpurun.o: $(LIBRARY_OBJECTS)
+	$(CC) -r -nostdlib -o $@ $^
+	$(OBJCOPY) --localize-hidden $@
+
+$(BUILD)/libgpurun.a: $(BUILD)/libgpurun.o
+	$(AR) rcs $@ $<
+
+$(BUILD)/unit-tests: $(call objects,obj,tests/unit/*.c src/*.c) $(CORE_OBJECTS)
+	$(LINK)
+
+test: all $(BUILD)/unit-tests
 	GPURUN_BUILD=$(BUILD) tests/run
 
-test-cluster: $(BUILD)/gpurun
+test-cluster: all
 	GPURUN_BUILD=$(BUILD) tests/run cluster
+
+# The fuzzers' objects are built apart, by clang and with coverage.
+$(BUILD)/fuzz/%: FORCE
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) $@.fuzzer \
+	    EXTRA_FLAGS='-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	mv $@.fuzzer $@
+
+$(BUILD)/%.fuzzer: $(BUILD)/obj/tests/fuzz/%.o $(filter-out %/main.o,$(COMMAND_OBJECTS))
+	$(LINK) -fsanitize=fuzzer
+
+$(BUILD)/stopwatch: $(BUILD)/obj/bench/stopwatch.o
+	$(LINK)
+
+$(BUILD)/bench-library: $(BUILD)/obj/bench/library.o $(BUILD)/libgpurun.a
+	$(LINK)
+
+bench: $(BUILD)/gpurun $(BUILD)/stopwatch $(BUILD)/bench-library
+	GPURUN_BUILD=$(BUILD) bench/run
 
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
-
-# The fuzzers' objects are built apart, by clang and with coverage.
-$(BUILD)/fuzz/%: FORCE
-	$(MAKE) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) \
-	    EXTRA_FLAGS='-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' $(BUILD)/fuzz/$*.fuzzer
-	mv $@.fuzzer $@
-
-$(BUILD)/%.fuzzer: $(BUILD)/obj/tests/fuzz/%.o $(filter-out %/main.o,$(COMMAND_OBJECTS)) $(LIBRARY_OBJECTS)
-	$(LINK) -fsanitize=fuzzer
-
-FUZZ_CC ?= clang-19
-.SECONDARY:
-.PHONY: FORCE
+-include $(wildcard $(foreach kind,obj pic,$(BUILD)/$(kind)/*/*.d $(BUILD)/$(kind)/*/*/*.d))
