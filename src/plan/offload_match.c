@@ -78,9 +78,9 @@ static void match_override(struct match *match, char *const *env, const struct g
     match->override = env_find(env, names);
     if (!match->override)
         return;
+    const char *version = strchr(match->override, '=') + 1;
     /* NOLINTNEXTLINE(cert-err34-c): the runtime's own test, so that the two agree on any text */
-    int fields =
-        sscanf(strchr(match->override, '=') + 1, "%u.%u.%u%c", &major, &minor, &step, &more);
+    int fields = sscanf(version, "%u.%u.%u%c", &major, &minor, &step, &more);
 
     match->bad_override = fields != 3 || major > 63 || minor > 255 || step > 255;
     match->processor[0] = '\0';
