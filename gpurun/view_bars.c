@@ -5,61 +5,88 @@
 
 enum { BRACKETS = 2, LABEL_SIZE = 64 };
 
-/* The fullest label that fits the bar. */
-static void add_share(struct canvas *canvas, struct mark bar, unsigned amount, bool percent)
-{
-    char owner[LABEL_SIZE] = "idle";
+/* How much a bar's label says. */
+enum detail { DETAIL_OWNER, DETAIL_AMOUNT, DETAIL_UNIT };
 
-    if (bar.owner >= 0)
-        snprintf(owner, sizeof owner, "%d", bar.owner);
-    size_t needed = BRACKETS + strlen(owner) + strlen(": ") + digits(amount) + percent;
-
-    if (amount == 0 || needed > bar.width)
-        canvas_add(canvas, bar, "%s", BRACKETS + strlen(owner) > bar.width ? "." : owner);
-    else if (percent)
-        canvas_add(canvas, bar, "%s: %u%%", owner, amount);
-    else if (needed + strlen(" CUs") > bar.width)
-        canvas_add(canvas, bar, "%s: %u", owner, amount);
-    else
-        canvas_add(canvas, bar, "%s: %u CU%s", owner, amount, plural(amount));
-}
+/* The shares of a GPU, followed by its idle CUs if it has any. */
+struct division {
+    const struct gpu_usage *gpu;
+    struct share idle;
+    struct gpu_field field;
+    unsigned total;    /* of all amounts */
+    unsigned per_line; /* if the bars are equal; 0 if they are as wide as the shares are large */
+};
 
 static unsigned share_amount(const struct share *share)
 {
     return share->cus + share->percent;
 }
 
-/* Bars as wide as the shares are large; or, if the least would then not hold its rank's number,
- * equal bars on as many lines as they need. */
-static void draw_shares(struct canvas *canvas, const struct gpu_usage *gpu, unsigned idle_cus,
-                        struct gpu_field field, unsigned *line)
+static const struct share *division_next(const struct division *division, const struct share *share)
 {
-    const struct share idle = {OWNER_NONE, .cus = idle_cus}, *after = idle_cus ? &idle : NULL;
-    unsigned count = gpu->ranks + (idle_cus > 0), total = idle_cus;
-    unsigned least = idle_cus ? idle_cus : UINT_MAX, done = 0, nth = 0;
-    unsigned narrowest = BRACKETS + field.tile_width - 1;
+    return share == division->gpu->last && division->idle.cus > 0 ? &division->idle : share->next;
+}
 
-    for (const struct share *share = gpu->first; share; share = share->next) {
-        total += share_amount(share);
-        least = MIN(least, share_amount(share));
+static const char *format_label(const struct share *share, enum detail detail,
+                                char label[static LABEL_SIZE])
+{
+    unsigned amount = share_amount(share);
+    int length = share->rank >= 0 ? sprintf(label, "%d", share->rank)
+                                  : sprintf(label, detail > DETAIL_OWNER ? "idle" : ".");
+
+    if (detail > DETAIL_OWNER)
+        length += sprintf(label + length, ": %u%s", amount, share->percent ? "%" : "");
+    if (detail > DETAIL_AMOUNT && !share->percent)
+        sprintf(label + length, " CU%s", plural(amount));
+    return label;
+}
+
+/* Draws the bars from that line on, if there is a canvas. Returns whether all labels fit. */
+static bool division_draw(const struct division *division, enum detail detail,
+                          struct canvas *canvas, unsigned line)
+{
+    unsigned per_line = division->per_line, whole = per_line ? per_line : division->total;
+    unsigned from = 0, width = division->field.bar_width;
+    char label[LABEL_SIZE];
+    bool fits = true;
+
+    for (const struct share *share = division->gpu->first; share;
+         share = division_next(division, share)) {
+        unsigned to = from + (per_line ? 1 : share_amount(share));
+        unsigned left = (from * width + whole / 2) / whole,
+                 right = (to * width + whole / 2) / whole;
+
+        fits &= BRACKETS + strlen(format_label(share, detail, label)) <= right - left;
+        if (canvas)
+            canvas_add(canvas,
+                       (struct mark){MARK_BAR, line, division->field.bar_column + left,
+                                     right - left, .owner = share->rank},
+                       "%s", label);
+        line += to == whole;
+        from = to % whole;
     }
-    bool to_scale = least * field.bar_width >= narrowest * total;
-    unsigned per_line = howmany(count, howmany(count, field.bar_width / narrowest));
+    return fits;
+}
 
-    for (const struct share *share = gpu->first; share; nth++) {
-        unsigned amount = share_amount(share), whole = to_scale ? total : per_line;
-        unsigned from = to_scale ? done : nth % per_line, to = from + (to_scale ? amount : 1);
-        unsigned left = (from * field.bar_width + whole / 2) / whole;
-        unsigned right = (to * field.bar_width + whole / 2) / whole;
+/* To scale, unless a bar could then not hold its rank's number. Returns how many lines it took. */
+static unsigned draw_shares(struct canvas *canvas, struct division division, unsigned line)
+{
+    unsigned count = 0, lines = 1;
+    enum detail detail = DETAIL_UNIT;
 
-        add_share(canvas,
-                  (struct mark){MARK_BAR, *line + (to_scale ? 0 : nth / per_line),
-                                field.bar_column + left, right - left, .owner = share->rank},
-                  amount, share->percent > 0);
-        done += amount;
-        share = share == gpu->last ? after : share->next;
+    for (const struct share *share = division.gpu->first; share;
+         share = division_next(&division, share), count++)
+        division.total += share_amount(share);
+    if (!division_draw(&division, DETAIL_OWNER, NULL, line)) {
+        unsigned narrowest = BRACKETS + division.field.tile_width - 1;
+
+        division.per_line = howmany(count, howmany(count, division.field.bar_width / narrowest));
+        lines = howmany(count, division.per_line);
     }
-    *line = to_scale ? *line + 1 : *line + howmany(count, per_line);
+    while (detail > DETAIL_OWNER && !division_draw(&division, detail, NULL, line))
+        detail--;
+    division_draw(&division, detail, canvas, line);
+    return lines;
 }
 
 /* Whether each rank has a part that is its alone. */
@@ -80,8 +107,10 @@ static void draw_whole(struct canvas *canvas, const struct gpu_usage *gpu, unsig
 {
     bool neighbours = gpu->ranks > 1 && gpu->last->rank - gpu->first->rank < (int)gpu->ranks;
 
-    if (gpu->ranks == 1)
-        add_share(canvas, bar, cus, false);
+    if (gpu->ranks == 1 && cus > 0)
+        canvas_add(canvas, bar, "%d: %u CU%s", bar.owner, cus, plural(cus));
+    else if (gpu->ranks == 1)
+        canvas_add(canvas, bar, "%d: all", bar.owner);
     else if (neighbours)
         canvas_add(canvas, bar, "%d-%d: unsplit", gpu->first->rank, gpu->last->rank);
     else if (gpu->ranks > 1)
@@ -117,6 +146,7 @@ unsigned bars_draw(struct canvas *canvas, const struct usage *usage, struct gpu_
     const struct gpu *gpu = &usage->plan->facts.machine->gpus[place];
     const struct gpu_usage *used = &usage->gpus[place];
     struct mark name = {MARK_STRONG, *line, .column = field.column};
+    struct share idle = {OWNER_NONE, .cus = usage_idle_cus(usage, place)};
     unsigned tiles = count_tiles(usage, field, place);
 
     if (tiles > 1) {
@@ -131,7 +161,7 @@ unsigned bars_draw(struct canvas *canvas, const struct usage *usage, struct gpu_
     }
     canvas_add(canvas, name, "GPU %u", gpu->index);
     if (is_divided(used))
-        draw_shares(canvas, used, usage_idle_cus(usage, place), field, line);
+        *line += draw_shares(canvas, (struct division){used, idle, .field = field}, *line);
     else
         draw_whole(canvas, used, gpu->cus,
                    (struct mark){MARK_BAR, (*line)++, field.bar_column, field.bar_width,

@@ -6,7 +6,7 @@
 
 enum {
     MARGIN = 1,
-    MIN_CPUS_WIDTH = sizeof "L3's CPUs" - 1,
+    MIN_CPUS_WIDTH = sizeof "CPUs by L3",
     MAX_CPUS_WIDTH = sizeof "1016-1023,2040-2047" - 1,
     MIN_TILES_WIDTH = sizeof "rank on each core" - 1,
     MIN_BAR_WIDTH = 24,
@@ -241,8 +241,8 @@ void picture_draw(struct canvas *canvas, const struct usage *usage)
     size_t first_mark = canvas->count;
 
     picture_measure(&picture);
-    canvas_add(canvas, caption, "L3's CPUs");
-    caption.column = picture.tiles_column + 1;
+    canvas_add(canvas, caption, "CPUs by L3");
+    caption.column = picture.tiles_column;
     canvas_add(canvas, caption, "rank on each core");
     caption.column = picture.field.bar_column;
     if (machine->gpu_count > 0)

@@ -94,6 +94,8 @@ static unsigned write_marks(FILE *out, const struct canvas *canvas)
             y += (mark->line - line + 1) * LINE / 2;
             if (line < panel_end && mark->line >= panel_end)
                 y += 2 * PANEL_PAD;
+            else if (mark->kind == MARK_PANEL)
+                y += PANEL_PAD / 2;
             line = mark->line;
         }
         if (mark->kind == MARK_PANEL)
