@@ -1,7 +1,7 @@
 """Makes each TEST() of tests/unit a test here."""
 import subprocess
 
-from harness import BUILD, Case
+from harness import BUILD, ROOT, Case
 
 
 class Unit(Case):
@@ -10,7 +10,7 @@ class Unit(Case):
 
 def add(name):
     def test(self):
-        self.succeed([f"{BUILD}/unit-tests", name])
+        self.succeed([f"{BUILD}/unit-tests", name], cwd=ROOT)
     setattr(Unit, f"test_{name}", test)
 
 

@@ -1,0 +1,201 @@
+"""The cache may cost or save time, but never changes a plan."""
+import fcntl
+import glob
+import os
+import random
+import shutil
+import signal
+import subprocess
+import time
+
+from harness import ENV, GPURUN, Case, on
+
+PLAN = ["gpurun", "--plan", "6", "--json"]
+
+
+class CacheCase(Case):
+    def setUp(self):
+        self.directory = self.scratch()
+
+    def run_plan(self, machine, *command, directory=None, **env):
+        """One boot for all, so that only what the test changes can tell the machines apart."""
+        directory = self.directory if directory is None else directory
+        done = self.succeed(on(machine, *(command or PLAN)), timeout=60, SIM_BOOT_ID="same",
+                            GPURUN_CACHE_DIR=directory, **env)
+        self.assertEqual(done.stderr, "")
+        return done.stdout
+
+    def assert_as_uncached(self, machine, *command, **env):
+        plan = self.run_plan(machine, *command, **env)
+        self.assertEqual(plan, self.run_plan(machine, *command, directory="", **env))
+        return plan
+
+    def files(self):
+        return sorted(glob.glob(f"{self.directory}/*"))
+
+    def loads_hwloc(self, machine, *command, **env):
+        done = self.succeed(on(machine, "env", "LD_DEBUG=files", *(command or PLAN)),
+                            SIM_BOOT_ID="same", GPURUN_CACHE_DIR=self.directory, **env)
+        return "libhwloc" in done.stderr
+
+
+class Key(CacheCase):
+    def test_only_the_first_launch_loads_hwloc(self):
+        self.assertEqual([self.loads_hwloc("frontier") for _ in range(3)], [True, False, False])
+
+    def test_an_empty_directory_name_turns_it_off(self):
+        shared = self.run_plan("frontier", "sh", "-c", "gpurun true; ls /dev/shm", directory="")
+        self.assertEqual(shared, "")
+
+    def test_the_default_file_is_private_and_in_shared_memory(self):
+        done = self.succeed(on("frontier", "sh", "-c", "umask 0; gpurun true; ls -l /dev/shm"))
+        self.assertRegex(done.stdout, r"-rw------- .* gpurun-0-\d+\.cache\n")
+
+    def test_partitions_cpusets_and_device_cgroups_are_read_live(self):
+        machines = ["mi300a", "mi300a-cpx", "mi300a-tpx", "mi300a --cpuset 24-40",
+                    "mi300a --cpus 0-5", "mi300a --hide-gpus 0,2", "mi300a"]
+        self.assertEqual(len({self.assert_as_uncached(machine) for machine in machines}), 6)
+        self.assertEqual(len(self.files()), 1)
+
+    def test_a_restricted_process_stores_the_whole_node(self):
+        self.run_plan("frontier --cpuset 0-3 --hide-gpus 1-7")
+        self.assert_as_uncached("frontier")
+
+    def test_cpus_that_went_offline_are_not_dealt(self):
+        before = self.run_plan("frontier")
+        online = f"{self.scratch()}/online"
+        with open(online, "w") as f:
+            f.write("0-47,50-111,114-127\n")
+        script = f'mount --bind {online} /sys/devices/system/cpu/online && exec "$@"'
+        self.assertNotEqual(self.assert_as_uncached("frontier", "sh", "-c", script, "-", *PLAN),
+                            before)
+
+    def test_another_node_can_share_the_directory(self):
+        # These two differ in nothing that the key holds but the boot.
+        script = 'mount --bind /dev/null /sys/class/dmi/id/board_name && exec "$@"'
+        wired = self.run_plan("frontier")
+        other = self.succeed(on("frontier", "sh", "-c", script, "-", *PLAN), SIM_BOOT_ID="other",
+                             GPURUN_CACHE_DIR=self.directory).stdout
+        self.assertEqual(other, self.run_plan("frontier", "sh", "-c", script, "-", *PLAN,
+                                              directory=""))
+        self.assertEqual(self.run_plan("frontier"), wired)
+        self.assert_as_uncached("perlmutter")
+
+    def test_another_build_does_not_trust_the_file(self):
+        other = f"{self.scratch()}/gpurun"
+        with open(GPURUN, "rb") as f:
+            image = bytearray(f.read())
+        build_id = image.index(b"\x03\0\0\0GNU\0") + 8
+        image[build_id] ^= 1
+        with open(other, "wb") as f:
+            f.write(image)
+        shutil.copymode(GPURUN, other)
+        self.run_plan("frontier")
+        self.assertTrue(self.loads_hwloc("frontier", other, *PLAN[1:]))
+
+    def test_hwloc_variables_count(self):
+        plain = self.run_plan("frontier")
+        moved = self.assert_as_uncached("frontier", HWLOC_PCI_LOCALITY="0000:c0-c1 0x000000ff")
+        self.assertNotEqual(moved, plain)
+        self.assertEqual(self.run_plan("frontier"), plain)
+
+    def test_a_file_that_a_hwloc_variable_names_is_read_each_time(self):
+        locality, plans = f"{self.scratch()}/locality", set()
+        for cpus in ("0x000000ff", "0x00ff0000"):
+            with open(locality, "w") as f:
+                f.write(f"0000:c0-c1 {cpus}\n")
+            plans.add(self.assert_as_uncached("frontier", HWLOC_PCI_LOCALITY=locality))
+        self.assertEqual(len(plans), 2)
+
+
+class Damage(CacheCase):
+    def setUp(self):
+        super().setUp()
+        self.right = self.run_plan("frontier")
+        self.file, = self.files()
+        with open(self.file, "rb") as f:
+            self.whole = f.read()
+
+    def test_a_truncated_or_flipped_file_is_made_again(self):
+        rng, cases = random.Random(8), self.scratch()
+        damaged = [self.whole[:length] for length in (0, 7, 280, len(self.whole) - 1)]
+        for at in [*range(0, 32, 3), *rng.sample(range(len(self.whole)), 12)]:
+            damaged.append(bytearray(self.whole))
+            damaged[-1][at] ^= 1 << rng.randrange(8)
+        for number, content in enumerate(damaged):
+            with open(f"{cases}/{number}", "wb") as f:
+                f.write(content)
+        script = f'for f in {cases}/*; do cat "$f" >{self.file}; "$@"; done'
+        self.assertEqual(self.run_plan("frontier", "sh", "-c", script, "-", *PLAN),
+                         self.right * len(damaged))
+        self.assertFalse(self.loads_hwloc("frontier"))
+
+    def test_what_someone_else_put_there_is_neither_read_nor_written(self):
+        victim = f"{self.scratch()}/victim"
+
+        def writable_by_all(path):
+            with open(path, "wb") as f:
+                f.write(self.whole)
+            os.chmod(path, 0o666)
+
+        def owned_by_another(path):
+            writable_by_all(path)
+            os.chmod(path, 0o644)
+            os.chown(path, 12345, 12345)
+
+        plants = [lambda path: os.symlink(victim, path), lambda path: os.link(victim, path),
+                  os.mkfifo, writable_by_all, *[owned_by_another] * (os.geteuid() == 0), os.mkdir]
+        with open(victim, "w") as f:
+            f.write("precious")
+        for plant in plants:
+            os.unlink(self.file)
+            plant(self.file)
+            self.assertEqual(self.run_plan("frontier"), self.right)
+            self.assertTrue(self.loads_hwloc("frontier"))
+            with open(victim) as f:
+                self.assertEqual(f.read(), "precious")
+
+    def test_a_full_read_only_or_missing_directory_costs_only_time(self):
+        here = self.directory
+        for setup in [f"mount -t tmpfs -o size=4k none {here} && head -c 4096 /dev/zero >{here}/a",
+                      f"mount -t tmpfs -o ro none {here}", f"rm {self.file} && ulimit -f 0",
+                      f"rm -r {here}"]:
+            with self.subTest(setup):
+                script = f'{setup} && "$@" && "$@"'
+                self.assertEqual(self.run_plan("frontier", "sh", "-c", script, "-", *PLAN),
+                                 self.right * 2)
+
+    def test_a_writer_that_holds_the_lock_is_not_waited_for(self):
+        os.truncate(self.file, 0)
+        with open(self.file) as held:
+            fcntl.flock(held, fcntl.LOCK_EX)
+            for stamp in (time.time(), 0, time.time() + 3600):
+                os.utime(self.file, (stamp, stamp))
+                self.assertEqual(self.run_plan("frontier"), self.right)
+        self.assertEqual(os.path.getsize(self.file), 0)
+
+    def test_a_writer_that_is_stopped_and_then_killed_leaves_nothing_wrong(self):
+        os.truncate(self.file, 0)
+        # hwloc opens this file in the middle of the survey, and a FIFO keeps it there.
+        fifo = f"{self.scratch()}/fifo"
+        os.mkfifo(fifo)
+        script = f'mount --bind {fifo} /sys/devices/system/node/node0/cpumap && exec "$@"'
+        env = {**ENV, "SIM_BOOT_ID": "same", "GPURUN_CACHE_DIR": self.directory}
+        with subprocess.Popen(on("frontier", "sh", "-c", script, "-", *PLAN), env=env) as writer:
+            try:
+                with open(fifo, "w"), open(self.file) as probe:
+                    writer.send_signal(signal.SIGSTOP)
+                    self.assertRaises(BlockingIOError, fcntl.flock, probe,
+                                      fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    self.assertEqual(self.run_plan("frontier"), self.right)
+            finally:
+                writer.kill()
+        self.assertEqual(self.run_plan("frontier"), self.right)
+        self.assertFalse(self.loads_hwloc("frontier"))
+
+    def test_ranks_that_arrive_at_once_agree(self):
+        os.unlink(self.file)
+        out = self.scratch()
+        script = f'for i in $(seq 24); do "$@" >{out}/$i & done; wait; cat {out}/*'
+        self.assertEqual(self.run_plan("frontier", "sh", "-c", script, "-", *PLAN),
+                         self.right * 24)

@@ -1,0 +1,74 @@
+/* libgpurun through its public header. Under ASan these also show that it leaks nothing. */
+#include "gpurun.h"
+#include "test.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static gpurun_machine *load_example(void)
+{
+    gpurun_machine *machine = gpurun_machine_load("examples/mi250x.xml", NULL);
+
+    CHECK(machine);
+    return machine;
+}
+
+TEST(the_library_reads_out_a_rank_that_shares_a_gpu)
+{
+    gpurun_machine *machine = load_example();
+    gpurun_plan *plan = gpurun_plan_make(machine, 0, 16, GPURUN_NO_SMT, NULL);
+    gpurun_placement *placement = gpurun_placement_get(plan, 3, NULL);
+    const char *name, *value, *list = NULL;
+    int out[4] = {0};
+
+    CHECK(!gpurun_plan_warning(plan, 0));
+    CHECK_EQ(gpurun_placement_cpus(placement, out, 4), 4);
+    CHECK(memcmp(out, (int[]){60, 61, 62, 63}, sizeof out) == 0);
+    CHECK_EQ(gpurun_placement_numa_nodes(placement, out, 4), 1);
+    CHECK_EQ(out[0], 3);
+    CHECK_EQ(gpurun_placement_gpus(placement, out, 4), 1);
+    CHECK_EQ(out[0], 1);
+    CHECK_EQ(gpurun_placement_cu_mask(placement, NULL, 0), 55);
+    CHECK_EQ(gpurun_placement_cu_mask(placement, out, 1), 55);
+    CHECK(out[0] == 48 && out[1] == 61);
+    for (size_t i = 0; (name = gpurun_placement_variable(placement, i, &value)); i++)
+        if (strcmp(name, "ROCR_VISIBLE_DEVICES") == 0)
+            list = value;
+    CHECK_TEXT(list, "1");
+    gpurun_placement_free(placement);
+    gpurun_plan_free(plan);
+    gpurun_machine_free(machine);
+}
+
+TEST(the_library_names_the_cause_of_each_refusal)
+{
+    gpurun_machine *machine = load_example();
+    gpurun_plan *plan = gpurun_plan_make(machine, 0, 2, 0, NULL);
+    gpurun_placement *placement = gpurun_placement_get(plan, 0, NULL);
+    gpurun_error error;
+
+    CHECK(!gpurun_machine_load("/no/such.xml", &error) && strstr(error.text, "/no/such.xml"));
+    CHECK(!gpurun_plan_make(NULL, 0, 1, 0, &error) && strstr(error.text, "no machine"));
+    CHECK(!gpurun_plan_make(machine, 2, 2, 0, &error) && strstr(error.text, "rank 2 of 2"));
+    CHECK(!gpurun_plan_make(machine, 0, 1, 1U << 30, &error) && strstr(error.text, "0x40000000"));
+    CHECK(!gpurun_plan_make(machine, 0, 1, GPURUN_BIND_ALL | GPURUN_BIND_KEEP, &error) &&
+          strstr(error.text, "contradict"));
+    CHECK(!gpurun_placement_get(plan, -1, &error) && strstr(error.text, "rank -1"));
+    CHECK(gpurun_placement_apply(placement, &error) == -1 && strstr(error.text, "described"));
+    CHECK_EQ(gpurun_bind(0, 0, 0, NULL), -1);
+    CHECK(!getenv("GPURUN_PLACED"));
+    gpurun_placement_free(placement);
+    gpurun_plan_free(plan);
+    gpurun_machine_free(machine);
+}
+
+TEST(the_library_warns_or_under_strict_changes_nothing)
+{
+    gpurun_error error;
+
+    setenv("CUDA_VISIBLE_DEVICES", "", 1);
+    CHECK(gpurun_bind(0, 1, GPURUN_STRICT, &error) == -1 && strstr(error.text, "GPU"));
+    CHECK(!getenv("GPURUN_PLACED"));
+    CHECK(gpurun_bind(0, 1, 0, &error) == 1 && strstr(error.text, "GPU"));
+    CHECK(getenv("GPURUN_PLACED"));
+}
