@@ -28,6 +28,8 @@ struct header {
 };
 
 /* FNV-1a */
+static const uint64_t HASH_START = 0xcbf29ce484222325;
+
 static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 {
     for (const unsigned char *byte = bytes; size--; byte++)
@@ -80,7 +82,7 @@ static bool make_key(char *const *env, uint64_t *key)
 
     if (file_read(text, sizeof text, "/proc/sys/kernel/random/boot_id") <= 0)
         return false;
-    *key = hash_pci_devices(hash_string(hash_string(0xcbf29ce484222325, GPURUN_VERSION), text));
+    *key = hash_pci_devices(hash_string(hash_string(HASH_START, GPURUN_VERSION), text));
     dl_iterate_phdr(hash_own_notes, key);
     for (size_t i = 0; i < LENGTH(hotplug); i++) {
         file_read(text, sizeof text, "/sys/devices/system/%s", hotplug[i]);
@@ -95,8 +97,9 @@ static bool make_key(char *const *env, uint64_t *key)
         if (text_matches(name, "HWLOC_XMLFILE HWLOC_FSROOT HWLOC_CPUID_PATH") ||
             (text_is(name, "HWLOC_PCI_LOCALITY") && rest.start && access(rest.start, F_OK) == 0))
             return false;
+        /* Added, since shells reorder the environment. */
         if (text_matches(name, "HWLOC_* LD_LIBRARY_PATH"))
-            *key = hash_string(*key, *env);
+            *key += hash_string(HASH_START, *env);
     }
     return true;
 }
