@@ -1,36 +1,54 @@
 #include "json.h"
 
+/* How many bytes at the start of the string stand for themselves. */
+static size_t literal_length(const char *string)
+{
+    const char *end = string;
+
+    for (size_t length; *end != '"' && *end != '\\' && (length = text_printable_length(end)) > 0;)
+        end += length;
+    return (size_t)(end - string);
+}
+
 void json_string(FILE *out, const char *string)
 {
     if (!string) {
         fputs("null", out);
         return;
     }
-    fputc('"', out);
-    while (*string) {
-        size_t length = text_printable_length(string);
-
+    fputc_unlocked('"', out);
+    for (;; string++) {
+        string += fwrite_unlocked(string, 1, literal_length(string), out);
+        if (*string == '\0')
+            break;
         if (*string == '"' || *string == '\\')
-            fputc_unlocked('\\', out);
-        if (length > 0)
-            fwrite_unlocked(string, 1, length, out);
+            fprintf(out, "\\%c", *string);
         else if ((unsigned char)*string < 0x80)
             fprintf(out, "\\u%04x", (unsigned)*string);
         else
             fputc_unlocked('?', out);
-        string += MAX(length, 1);
     }
-    fputc('"', out);
+    fputc_unlocked('"', out);
+}
+
+/* A plan can hold millions of numbers, too many for fprintf(). */
+static void write_number(FILE *out, unsigned number)
+{
+    if (number >= 10)
+        write_number(out, number / 10);
+    fputc_unlocked('0' + (int)(number % 10), out);
 }
 
 void json_idset(FILE *out, const struct idset *set)
 {
-    const char *separator = "";
+    bool first = true;
 
-    fputc('[', out);
+    fputc_unlocked('[', out);
     IDSET_FOREACH (id, set) {
-        fprintf(out, "%s%u", separator, id);
-        separator = ", ";
+        if (!first)
+            fputs_unlocked(", ", out);
+        write_number(out, id);
+        first = false;
     }
-    fputc(']', out);
+    fputc_unlocked(']', out);
 }

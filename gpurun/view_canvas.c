@@ -42,8 +42,11 @@ void canvas_add(struct canvas *canvas, struct mark mark, const char *format, ...
 /* How many bytes of the text go on a line. A blank is a better place to break than a comma. */
 static size_t line_length(const char *text, size_t width)
 {
-    size_t length = 0, blank = 0, comma = 0;
+    size_t length = strnlen(text, width + 1), blank = 0, comma = 0;
 
+    if (length <= width)
+        return length;
+    length = 0;
     while (text[length]) {
         size_t next = length + MAX(text_printable_length(text + length), 1);
 

@@ -32,14 +32,17 @@ static void drop_extras(char *text)
     while (*from) {
         const char *next = skip_aside(from);
 
-        if (next > from)
-            from = next;
-        else if (to == text && isspace((unsigned char)*from))
-            from++;
-        else if ((*to++ = *from++) == '\r')
-            to[-1] = ' ';
+        if (next == from && to == text && isspace((unsigned char)*from)) {
+            next++;
+        } else if (next == from) {
+            next = strchrnul(from + 1, '<');
+            to = (char *)memmove(to, from, (size_t)(next - from)) + (next - from);
+        }
+        from = next;
     }
     *to = '\0';
+    for (to = text; (to = strchr(to, '\r'));)
+        *to = ' ';
 }
 
 bool description_tidy(char *text, size_t length, struct error *err)
