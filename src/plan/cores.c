@@ -249,7 +249,7 @@ bool deal_make(struct deal *deal, const struct core_pool *pool, const struct cla
 {
     const unsigned ranks = claims_count_ranks(claims, claim_count);
     const unsigned wanted = demand_cores(demand, pool), fair = pool->count / MAX(ranks, 1);
-    const struct claim everyone = {.ranks = ranks};
+    const struct claim everyone = {.near = &(struct core_span){0}, .ranks = ranks};
     bool local = any_is_local(pool->topology, claims, claim_count);
     bool all = demand.all || wanted > fair;
     AUTO(quota) quota = {0};
