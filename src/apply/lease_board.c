@@ -55,13 +55,9 @@ static uint64_t gpu_identity(const struct gpu *gpu)
 /* Equal for plans that divide a GPU alike. Only then do different slots mean different CUs. */
 static uint64_t plan_layout(const struct plan *plan)
 {
-    const struct request *request = plan->facts.request;
     bool splits = plan->splits && plan->gpus_per_row == 1;
-    uint64_t layout = 2 * (uint64_t)request->slots_per_gpu + splits;
 
-    for (unsigned i = 0; splits && i < request->share_count; i++)
-        layout = layout * 0x100000001b3 + request->shares[i];
-    return layout;
+    return 2 * (uint64_t)plan->facts.request->slots_per_gpu + splits;
 }
 
 static bool field_read(struct text *rest, uint64_t *number)
