@@ -59,7 +59,7 @@ static bool make_rows(struct plan *plan, const struct circle *circle, unsigned s
 
     sets = MAX(sets, 1);
     if (slots && !plan->facts.job->placed) {
-        plan->row_count = sets * slots;
+        plan->row_count = plan->gpus_per_row > 0 ? sets * slots : 1;
         plan->whole_node = true;
     } else if (circle->ranks == RANKS_UNKNOWN) {
         plan->row_count = sets;
