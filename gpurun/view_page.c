@@ -168,11 +168,20 @@ bool page_draw(struct canvas *canvas, const struct plan *plan, struct view_style
                bool with_table, struct error *err)
 {
     AUTO(usage) usage = {0};
+    AUTO(table) table = {0};
 
-    if (!usage_make(&usage, plan, err))
+    if (!usage_start(&usage, plan, err) || !table_start(&table, err))
         return false;
+    for (unsigned row = 0; row < plan->row_count; row++) {
+        AUTO(spelt_row) spelt = {0};
+
+        if (!usage_add(&usage, row, &spelt, err))
+            return false;
+        if (with_table)
+            table_add(&table, &spelt);
+    }
     draw_headline(canvas, &usage);
-    if (with_table && !table_draw(canvas, plan, err))
+    if (with_table && !table_draw(canvas, &table, err))
         return false;
     picture_draw(canvas, &usage);
     canvas->lines++;

@@ -10,7 +10,21 @@
 bool page_draw(struct canvas *canvas, const struct plan *plan, struct view_style style,
                bool with_table, struct error *err);
 
-bool table_draw(struct canvas *canvas, const struct plan *plan, struct error *err);
+enum { TABLE_COLUMNS = 9 };
+
+/* The table's cells, kept until the widths of the columns are known. */
+struct table {
+    FILE *stream;
+    char *cells; /* for each row its rank, then a terminated string for each column */
+    size_t size;
+    unsigned rank_width, widths[TABLE_COLUMNS];
+};
+
+bool table_start(struct table *table, struct error *err);
+void table_add(struct table *table, const struct spelt_row *row);
+bool table_draw(struct canvas *canvas, struct table *table, struct error *err);
+void table_free(struct table *table);
+
 void picture_draw(struct canvas *canvas, const struct usage *usage);
 
 /* Where the GPUs of the picture go: their names from `column`, and their bars up to the margin. */

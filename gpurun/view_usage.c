@@ -1,14 +1,8 @@
 #include "view_usage.h"
 
-#include "plan/placement.h"
 #include "view_canvas.h"
 
-struct cpu_census {
-    uint16_t core_of[IDSET_LIMIT];
-    struct idset shared; /* CPUs of cores known to have several ranks */
-};
-
-static void usage_start_cores(struct usage *usage, struct cpu_census *census)
+static void usage_start_cores(struct usage *usage)
 {
     const struct topology *topology = &usage->plan->facts.machine->topology;
 
@@ -17,39 +11,41 @@ static void usage_start_cores(struct usage *usage, struct cpu_census *census)
 
         usage->core_owners[core] = OWNER_OUTSIDE;
         for (unsigned thread = 0; thread < topology->cores[core].threads; thread++) {
-            census->core_of[os_cpus[thread]] = (uint16_t)(core + 1);
+            usage->cpu_cores[os_cpus[thread]] = (uint16_t)(core + 1);
             if (idset_has(&usage->plan->cpus, os_cpus[thread]))
                 usage->core_owners[core] = OWNER_NONE;
         }
     }
 }
 
-static void usage_add_cores(struct usage *usage, struct cpu_census *census,
-                            const struct placement *placement)
+static void usage_add_cores(struct usage *usage, const struct placement *placement)
 {
     /* Keeps the time linear when every rank has every CPU. */
-    if (idset_includes(&census->shared, &placement->cpus))
+    if (idset_includes(&usage->shared_cpus, &placement->cpus))
         return;
     IDSET_FOREACH (os_cpu, &placement->cpus) {
-        if (census->core_of[os_cpu] == 0)
+        if (usage->cpu_cores[os_cpu] == 0)
             continue;
-        int *owner = &usage->core_owners[census->core_of[os_cpu] - 1];
+        int *owner = &usage->core_owners[usage->cpu_cores[os_cpu] - 1];
 
         if (*owner == OWNER_NONE || *owner == OWNER_OUTSIDE) {
             *owner = (int)placement->rank;
         } else if (*owner != (int)placement->rank) {
             *owner = OWNER_SEVERAL;
-            idset_add(&census->shared, os_cpu);
+            idset_add(&usage->shared_cpus, os_cpu);
         }
     }
 }
 
-static void usage_add_gpus(struct usage *usage, const struct placement *placement)
+static void usage_add_gpus(struct usage *usage, struct spelt_row *spelt)
 {
     const struct plan *plan = usage->plan;
+    const struct placement *placement = &spelt->placement;
+    struct share *shares = &usage->shares[placement->row * plan->gpus_per_row];
 
+    spelt->shares = shares;
     for (unsigned nth = 0; nth < plan->gpus_per_row; nth++) {
-        struct share *share = &usage->shares[placement->row * plan->gpus_per_row + nth];
+        struct share *share = &shares[nth];
         struct gpu_usage *gpu =
             &usage->gpus[plan_gpu(plan, placement->row, nth) - plan->facts.machine->gpus];
         struct idset cus;
@@ -59,6 +55,7 @@ static void usage_add_gpus(struct usage *usage, const struct placement *placemen
             share->cus = idset_count(&cus);
             idset_unite(&gpu->masked_cus, &cus);
             gpu->masked_ranks++;
+            spelt->mask = cus;
         }
         if (gpu->ranks++ == 0)
             gpu->first = share;
@@ -68,10 +65,9 @@ static void usage_add_gpus(struct usage *usage, const struct placement *placemen
     }
 }
 
-bool usage_make(struct usage *usage, const struct plan *plan, struct error *err)
+bool usage_start(struct usage *usage, const struct plan *plan, struct error *err)
 {
     const struct machine *machine = plan->facts.machine;
-    struct cpu_census census = {0};
 
     /* One more of each, since there may be no GPU and calloc(0) may be NULL. */
     *usage = (struct usage){
@@ -82,18 +78,24 @@ bool usage_make(struct usage *usage, const struct plan *plan, struct error *err)
     };
     if (!usage->core_owners || !usage->gpus || !usage->shares)
         return fail_memory(err);
-    usage_start_cores(usage, &census);
+    usage_start_cores(usage);
     for (unsigned i = 0; i < plan->pool.gpus.count; i++)
         usage->gpus[plan->pool.gpus.at[i]].in_pool = true;
-    for (unsigned row = 0; row < plan->row_count; row++) {
-        AUTO(placement) placement = {0};
-
-        if (!placement_make(&placement, plan, row, err))
-            return false;
-        usage_add_cores(usage, &census, &placement);
-        usage_add_gpus(usage, &placement);
-    }
     return true;
+}
+
+bool usage_add(struct usage *usage, unsigned row, struct spelt_row *spelt, struct error *err)
+{
+    if (!placement_make(&spelt->placement, usage->plan, row, err))
+        return false;
+    usage_add_cores(usage, &spelt->placement);
+    usage_add_gpus(usage, spelt);
+    return true;
+}
+
+void spelt_row_free(struct spelt_row *spelt)
+{
+    placement_free(&spelt->placement);
 }
 
 void usage_free(struct usage *usage)

@@ -57,25 +57,25 @@ static bool read_devices(struct machine *machine, const struct survey *survey, s
     return (records_present(survey) ? records_read : lstopo_read)(machine, survey, err);
 }
 
-bool description_parse(struct machine *machine, struct survey_source source, struct error *err)
+bool description_parse(struct machine *machine, struct survey *survey, struct survey_source source,
+                       struct error *err)
 {
-    AUTO(survey) survey = {0};
     struct idset online = {0};
 
     source.whole = !source.root;
-    if (!survey_make(&survey, source, err)) {
+    if (!survey_make(survey, source, err)) {
         struct text start = text_of(source.xml);
 
-        if (survey.handle && text_skip(&start, "<topology version=\"3"))
+        if (survey->handle && text_skip(&start, "<topology version=\"3"))
             return fail(err,
                         "it is in the XML format of hwloc 3, which the hwloc here cannot read; "
                         "write it with lstopo --export-xml-flags v2, or with gpurun --save");
-        return survey.handle && source.xml ? fail(err, "hwloc finds its XML damaged") : false;
+        return survey->handle && source.xml ? fail(err, "hwloc finds its XML damaged") : false;
     }
-    if (!read_devices(machine, &survey, err))
+    if (!read_devices(machine, survey, err))
         return false;
-    if (!records_present(&survey))
-        take_allowed_sets(machine, &survey);
+    if (!records_present(survey))
+        take_allowed_sets(machine, survey);
     topology_add_cpus(&machine->topology,
                       (struct core_span){0, (uint16_t)machine->topology.count.cores}, &online);
     idset_intersect(&machine->allowed_cpus, &online);
@@ -92,13 +92,14 @@ struct answer {
 
 static _Noreturn void answer_parent(struct survey_source source, FILE *to_parent)
 {
+    struct survey survey = {0}; /* the exit frees it faster */
     struct answer answer = {0};
     const struct machine *machine = &answer.machine;
 
     dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     setrlimit(RLIMIT_CPU, &(struct rlimit){PARSE_SECONDS, PARSE_SECONDS});
-    answer.parsed = description_parse(&answer.machine, source, &answer.err);
+    answer.parsed = description_parse(&answer.machine, &survey, source, &answer.err);
     fwrite(&answer, sizeof answer, 1, to_parent);
     if (answer.parsed)
         fwrite(machine->topology.block, topology_size(machine->topology.count), 1, to_parent);

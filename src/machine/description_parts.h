@@ -8,8 +8,10 @@
  * takes. Refuses what is plainly no whole hwloc XML. */
 bool description_tidy(char *text, size_t length, struct error *err);
 
-/* Makes the machine that the tidied XML or the directory describes, in this process. */
-bool description_parse(struct machine *machine, struct survey_source source, struct error *err);
+/* Makes the machine that the tidied XML or the directory describes, in this process. The caller
+ * frees *survey. */
+bool description_parse(struct machine *machine, struct survey *survey, struct survey_source source,
+                       struct error *err);
 
 /* What gpurun knows beyond hwloc: <info> records on the root. The machine has its topology. */
 bool records_present(const struct survey *survey);

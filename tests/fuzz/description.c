@@ -95,6 +95,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     AUTO_FREE char *raw = calloc(size + 1, 1);
     AUTO_FREE char *xml = NULL;
     AUTO(machine) machine = {0};
+    AUTO(survey) survey = {0};
     struct error err;
     size_t length;
     FILE *out = open_memstream(&xml, &length);
@@ -105,7 +106,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     description_tidy(raw, size, &err);
     write_xml(out, (struct text){(const char *)data, size});
     fclose(out);
-    if (description_parse(&machine, (struct survey_source){.xml = xml}, &err))
+    if (description_parse(&machine, &survey, (struct survey_source){.xml = xml}, &err))
         plan_and_show(&machine, size);
     return 0;
 }
