@@ -102,9 +102,13 @@ static bool is_divided(const struct gpu_usage *gpu)
     return gpu->ranks > 0 && cus == idset_count(&gpu->masked_cus);
 }
 
-static void draw_whole(struct canvas *canvas, const struct gpu_usage *gpu, unsigned cus,
+static void draw_whole(struct canvas *canvas, const struct usage *usage, unsigned place,
                        struct mark bar)
 {
+    const struct gpu_usage *gpu = &usage->gpus[place];
+    const struct pool *pool = &usage->plan->pool;
+    enum vendor vendor = usage->plan->facts.machine->gpus[place].vendor;
+    unsigned cus = usage->plan->facts.machine->gpus[place].cus;
     bool neighbours = gpu->ranks > 1 && gpu->last->rank - gpu->first->rank < (int)gpu->ranks;
 
     if (gpu->ranks == 1 && cus > 0)
@@ -115,6 +119,8 @@ static void draw_whole(struct canvas *canvas, const struct gpu_usage *gpu, unsig
         canvas_add(canvas, bar, "%d-%d: unsplit", gpu->first->rank, gpu->last->rank);
     else if (gpu->ranks > 1)
         canvas_add(canvas, bar, "%u ranks: unsplit", gpu->ranks);
+    else if (pool->gpus.count > 0 && vendor != pool->vendor)
+        canvas_add(canvas, bar, "%s: not the job's", vendor_name(vendor));
     else
         canvas_add(canvas, bar, gpu->in_pool ? "idle" : "not the job's");
 }
@@ -134,8 +140,8 @@ static unsigned count_tiles(const struct usage *usage, struct gpu_field field, u
     unsigned end = place;
 
     while (end < machine->gpu_count && end - place < field.bar_width / field.tile_width &&
-           pci_compare(gpus[end].pci, gpus[place].pci) == 0 && usage->gpus[end].ranks <= 1 &&
-           usage->gpus[end].masked_ranks == 0)
+           gpus[end].partitions > 1 && pci_compare(gpus[end].pci, gpus[place].pci) == 0 &&
+           usage->gpus[end].ranks <= 1 && usage->gpus[end].masked_ranks == 0)
         end++;
     return end - place;
 }
@@ -163,7 +169,7 @@ unsigned bars_draw(struct canvas *canvas, const struct usage *usage, struct gpu_
     if (is_divided(used))
         *line += draw_shares(canvas, (struct division){used, idle, .field = field}, *line);
     else
-        draw_whole(canvas, used, gpu->cus,
+        draw_whole(canvas, usage, place,
                    (struct mark){MARK_BAR, (*line)++, field.bar_column, field.bar_width,
                                  .owner = gpu_owner(used)});
     return 1;

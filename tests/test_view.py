@@ -118,6 +118,16 @@ class Text(View):
         picture = picture_of(self.show(self.write(saved_node(parts)), 4))
         self.assertEqual(picture, ["NUMA 0", "0-3 0 1 2 3 GPU 0-3 0 1 2 3"])
 
+    def test_whole_gpus_at_one_address_are_not_drawn_as_partitions(self):
+        picture = picture_of(self.show(self.write(saved_node(2 * [f"pci=0000:19:00.0; {DIE}"])), 2))
+        self.assertEqual(picture[1:], ["0-3 0 0 1 1 GPU 0 [ 0: 110 CUs ]", "GPU 1 [ 1: 110 CUs ]"])
+
+    def test_the_other_vendors_gpu_0_is_told_from_the_jobs(self):
+        machine = self.write(saved_node([DIE, "vendor=NVIDIA"]))
+        text = self.show(machine, 1, ROCR_VISIBLE_DEVICES="0")
+        self.assertIn("GPU 0 [ NVIDIA: not the job's ]", picture_of(text))
+        self.assertIn("Left out: NVIDIA GPU 0", remarks_of(text))
+
     def test_a_gpu_of_unknown_locality_is_on_no_numa_node(self):
         picture = picture_of(self.show(self.write(saved_node([f"{DIE}; near_cpus="], [])), 1))
         self.assertEqual(picture[-2:], ["GPUs near no single NUMA node",

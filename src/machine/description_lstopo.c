@@ -198,6 +198,8 @@ static const char *list_unknowns(const struct machine *machine, bool amd_is_orde
         return NULL;
     if (machine->gpus[0].vendor != VENDOR_AMD)
         return PLAIN "which GPUs a job may open, their MIG instances, or whether MPS runs" CURE;
+    if (machine->gpus[machine->gpu_count - 1].vendor != VENDOR_AMD)
+        return PLAIN "which GPUs a job may open, their order, or how ranks can split them" CURE;
     if (amd_is_ordered)
         return PLAIN
             "which GPUs a job may open, or how their CUs are laid out, so this plan has no "
