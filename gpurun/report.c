@@ -2,6 +2,8 @@
 
 #include "base/env.h"
 
+#include <errno.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -37,11 +39,18 @@ static void message_end_line(struct message *message)
     message->text[message->length++] = '\n';
 }
 
+/* A stderr that nobody reads must not kill the launch, nor leave the program a signal. */
 static void message_send(struct message *message)
 {
+    sigset_t broken_pipe, before;
+
     message_end_line(message);
-    if (write(STDERR_FILENO, message->text, message->length) < 0)
-        return; /* nowhere left to say it */
+    sigemptyset(&broken_pipe);
+    sigaddset(&broken_pipe, SIGPIPE);
+    sigprocmask(SIG_BLOCK, &broken_pipe, &before);
+    if (write(STDERR_FILENO, message->text, message->length) < 0 && errno == EPIPE)
+        sigtimedwait(&broken_pipe, NULL, &(struct timespec){0});
+    sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
 void report(const char *format, ...)
