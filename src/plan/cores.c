@@ -132,12 +132,13 @@ static void give_claim_to_ranks(struct dealing *dealing, unsigned claim, unsigne
         dealing->rank_of[places[i]] = (uint16_t)(first_rank + piece_of[i]);
 }
 
-/* The nearest core that is idle, or whose owner has its CPUs without it; or pool->count. */
+/* The nearest core that is idle, or whose owner has its CPUs without it, the richest owner first;
+ * or pool->count. */
 static unsigned find_spare_core(const struct dealing *dealing, const struct claim *claim,
                                 const uint16_t *cpus_of, unsigned wanted)
 {
     const struct core_pool *pool = dealing->pool;
-    unsigned best = pool->count, least = UINT_MAX;
+    unsigned best = pool->count, least = UINT_MAX, richest = 0;
 
     for (unsigned place = 0; place < pool->count; place++) {
         unsigned core = pool->cores[place], owner = dealing->rank_of[place];
@@ -146,8 +147,10 @@ static unsigned find_spare_core(const struct dealing *dealing, const struct clai
             cpus_of[owner] < wanted + threads_in(pool->cpus, pool->topology, core))
             continue;
         unsigned cost = claim_cost(pool->topology, claim, core);
-        if (cost < least) {
+        unsigned wealth = owner == NOBODY ? UINT_MAX : cpus_of[owner];
+        if (cost < least || (cost == least && wealth > richest)) {
             least = cost;
+            richest = wealth;
             best = place;
         }
     }

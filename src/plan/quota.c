@@ -57,10 +57,18 @@ static bool make_cells(struct quota *quota, const struct core_pool *pool, struct
         }
         quota->cells[quota->cell_count - 1].count++;
     }
-    for (unsigned claim = 0; claim < quota->claim_count; claim++)
-        for (unsigned cell = 0; cell < quota->cell_count; cell++)
-            quota_stake(quota, claim, cell)->cost = claim_cost(
-                pool->topology, &quota->claims[claim], pool->cores[quota->cells[cell].first]);
+    for (unsigned i = 0; i < quota->cell_count; i++) {
+        struct cell *cell = &quota->cells[i];
+
+        cell->least_cost = UINT_MAX;
+        for (unsigned claim = 0; claim < quota->claim_count; claim++) {
+            unsigned cost =
+                claim_cost(pool->topology, &quota->claims[claim], pool->cores[cell->first]);
+
+            quota_stake(quota, claim, i)->cost = cost;
+            cell->least_cost = MIN(cell->least_cost, cost);
+        }
+    }
     return true;
 }
 
@@ -71,16 +79,29 @@ static void take(struct quota *quota, unsigned claim, unsigned cell, unsigned co
     quota->held[claim] += count;
 }
 
-/* Takes up to `most` cores from the nearest cell that has any and costs no more than `limit`. */
+/* Of two cells that are equally near, the better is the one that other claims will miss least. */
+static bool is_better(const struct quota *quota, unsigned claim, unsigned a, unsigned b)
+{
+    unsigned cost_a = quota_stake(quota, claim, a)->cost,
+             cost_b = quota_stake(quota, claim, b)->cost;
+    const struct cell *cell_a = &quota->cells[a], *cell_b = &quota->cells[b];
+
+    if (cost_a != cost_b)
+        return cost_a < cost_b;
+    if (cell_a->least_cost != cell_b->least_cost)
+        return cell_a->least_cost > cell_b->least_cost;
+    return cell_a->free > cell_b->free;
+}
+
+/* Takes up to `most` cores from the best cell that has any and costs no more than `limit`. */
 static unsigned take_nearest(struct quota *quota, unsigned claim, unsigned most, unsigned limit)
 {
-    unsigned best = quota->cell_count, least = limit + 1;
+    unsigned best = quota->cell_count;
 
     for (unsigned cell = 0; cell < quota->cell_count; cell++)
-        if (quota->cells[cell].free > 0 && quota_stake(quota, claim, cell)->cost < least) {
-            least = quota_stake(quota, claim, cell)->cost;
+        if (quota->cells[cell].free > 0 && quota_stake(quota, claim, cell)->cost <= limit &&
+            (best == quota->cell_count || is_better(quota, claim, cell, best)))
             best = cell;
-        }
     if (best == quota->cell_count)
         return 0;
     unsigned count = MIN(most, quota->cells[best].free);
@@ -88,30 +109,64 @@ static unsigned take_nearest(struct quota *quota, unsigned claim, unsigned most,
     return count;
 }
 
-/* Claims take turns, one rank's cores at a time, and nobody goes further afield until all have
- * what they can get nearer. */
-static void meet_wants(struct quota *quota, unsigned each)
+/* `each` more cores for every rank, but no more than `total` in all. */
+struct wants {
+    unsigned each, total;
+    unsigned left[MAX_GPUS]; /* by claim */
+};
+
+static struct wants wants_of(const struct quota *quota, unsigned each, unsigned total)
 {
-    static const unsigned limits[] = {COST_WIRED, COST_SAME_NUMA, COST_FAR + UINT8_MAX};
+    struct wants wants = {.each = each, .total = total};
 
-    for (size_t i = 0; i < LENGTH(limits); i++) {
-        bool stuck[MAX_GPUS] = {0};
+    for (unsigned claim = 0; claim < quota->claim_count; claim++)
+        wants.left[claim] = quota->claims[claim].ranks * each;
+    return wants;
+}
 
-        for (bool busy = true; busy;) {
-            busy = false;
-            for (unsigned claim = 0; claim < quota->claim_count; claim++) {
-                unsigned *wanted = &quota->wanted[claim];
-                unsigned got =
-                    stuck[claim] || *wanted == 0
-                        ? 0
-                        : take_nearest(quota, claim, (*wanted - 1) % each + 1, limits[i]);
+/* Claims take turns, one rank's cores at a time. */
+static void meet_within(struct quota *quota, struct wants *wants, unsigned limit)
+{
+    bool stuck[MAX_GPUS] = {0};
 
-                *wanted -= got;
-                stuck[claim] = got == 0;
-                busy |= got > 0;
-            }
+    for (bool busy = true; busy;) {
+        busy = false;
+        for (unsigned claim = 0; claim < quota->claim_count && wants->total > 0; claim++) {
+            if (stuck[claim] || wants->left[claim] == 0)
+                continue;
+            unsigned got =
+                take_nearest(quota, claim, (wants->left[claim] - 1) % wants->each + 1, limit);
+
+            wants->left[claim] -= got;
+            wants->total -= got;
+            stuck[claim] = got == 0;
+            busy |= got > 0;
         }
     }
+}
+
+/* Nobody goes further afield until all have what they can get nearer. The second wants
+ * take nothing that the first could have in their own NUMA node. */
+static void meet_wants(struct quota *quota, struct wants *first, struct wants *second)
+{
+    static const unsigned limits[] = {COST_WIRED, COST_SAME_NUMA, UINT_MAX};
+
+    for (size_t i = 0; i < LENGTH(limits); i++) {
+        meet_within(quota, first, limits[i]);
+        if (limits[i] > COST_WIRED)
+            meet_within(quota, second, limits[i]);
+    }
+}
+
+/* Claims of unknown locality have no NUMA node to divide, and get an even part of the pool. */
+static void even_out_unknown(struct quota *quota, unsigned more)
+{
+    struct wants wants = wants_of(quota, more, UINT_MAX);
+
+    for (unsigned claim = 0; claim < quota->claim_count; claim++)
+        if (quota_stake(quota, claim, 0)->cost != COST_UNKNOWN)
+            wants.left[claim] = 0;
+    meet_within(quota, &wants, COST_UNKNOWN);
 }
 
 /* A core that is left goes to the poorest of the claims that are nearest to it. */
@@ -134,12 +189,6 @@ static void deal_surplus(struct quota *quota)
             }
 }
 
-static void want(struct quota *quota, unsigned each)
-{
-    for (unsigned claim = 0; claim < quota->claim_count; claim++)
-        quota->wanted[claim] = quota->claims[claim].ranks * each;
-}
-
 static void offer(struct quota *quota, unsigned times)
 {
     for (unsigned cell = 0; cell < quota->cell_count; cell++)
@@ -149,25 +198,23 @@ static void offer(struct quota *quota, unsigned times)
 bool quota_make(struct quota *quota, const struct core_pool *pool, const struct claim *claims,
                 unsigned claim_count, unsigned each, bool all, struct error *err)
 {
+    const unsigned ranks = claims_count_ranks(claims, claim_count);
+
     *quota = (struct quota){.claims = claims, .claim_count = claim_count};
     if (!make_cells(quota, pool, err))
         return false;
+
+    struct wants wants = wants_of(quota, MAX(each, 1), UINT_MAX);
+    struct wants odd_cores = wants_of(quota, 1, all && each > 0 ? pool->count - each * ranks : 0);
     if (each == 0) {
         /* Every core is equally full before any takes one rank more. */
-        want(quota, 1);
-        offer(quota, claims_count_ranks(claims, claim_count) / pool->count);
-        meet_wants(quota, 1);
-        offer(quota, 1);
-        meet_wants(quota, 1);
-        return true;
+        offer(quota, ranks / pool->count);
+        meet_wants(quota, &wants, &odd_cores);
     }
-    want(quota, each);
     offer(quota, 1);
-    meet_wants(quota, each);
-    if (all) {
-        want(quota, 1);
-        meet_wants(quota, 1);
-    } else {
+    meet_wants(quota, &wants, &odd_cores);
+    if (!all) {
+        even_out_unknown(quota, pool->count / ranks - each);
         deal_surplus(quota);
     }
     return true;

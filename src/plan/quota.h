@@ -12,6 +12,7 @@ unsigned claim_cost(const struct topology *topology, const struct claim *claim, 
 struct cell {
     unsigned first, count; /* places in the pool */
     unsigned free;
+    unsigned least_cost; /* to any claim */
 };
 
 struct stake {
@@ -23,7 +24,7 @@ struct quota {
     unsigned claim_count, cell_count;
     struct cell *cells;
     struct stake *stakes;
-    unsigned wanted[MAX_GPUS], held[MAX_GPUS]; /* by claim */
+    unsigned held[MAX_GPUS]; /* by claim */
 };
 
 static inline struct stake *quota_stake(const struct quota *quota, unsigned claim, unsigned cell)
