@@ -3,10 +3,12 @@
 /* Each rank gets its quota rounded down but at least one grain; then the one furthest below its
  * quota gains a grain, or the one furthest above loses one, until all are dealt. */
 static void deal_weighted_grains(unsigned grains, unsigned sharers, const unsigned *weights,
-                                 unsigned total_weight, unsigned *dealt)
+                                 unsigned *dealt)
 {
-    unsigned sum = 0;
+    unsigned total_weight = 0, sum = 0;
 
+    for (unsigned i = 0; i < sharers; i++)
+        total_weight += weights[i];
     for (unsigned i = 0; i < sharers; i++)
         sum += dealt[i] = MAX(grains * weights[i] / total_weight, 1);
     while (sum != grains) {
@@ -29,21 +31,18 @@ static void deal_weighted_grains(unsigned grains, unsigned sharers, const unsign
 struct cu_share cu_share(const struct gpu *gpu, unsigned slot, unsigned sharers,
                          const unsigned *weights)
 {
-    unsigned grains = gpu->grain ? gpu->cus / gpu->grain : 0, total_weight = 0;
+    unsigned grains = gpu->grain ? gpu->cus / gpu->grain : 0;
     unsigned weighted[MAX_SHARES], in_rows = 0, in_rest = 0;
     struct cu_share share = {0};
 
     if (grains < sharers)
         return share;
-    for (unsigned i = 0; i < sharers; i++)
-        total_weight += weights ? weights[i] : 1;
     if (weights)
-        deal_weighted_grains(grains, sharers, weights, total_weight, weighted);
+        deal_weighted_grains(grains, sharers, weights, weighted);
     for (unsigned i = 0; i < sharers; i++) {
         unsigned cus =
             gpu->grain * (weights ? weighted[i] : grains / sharers + (i < grains % sharers));
-        unsigned quota = gpu->cus / gpu->row * (weights ? weights[i] : 1) / total_weight;
-        unsigned rows = gpu->row * MIN(quota, cus / gpu->row);
+        unsigned rows = gpu->row * (weights ? cus / gpu->row : gpu->cus / gpu->row / sharers);
 
         if (i == slot)
             share = (struct cu_share){{in_rows, rows}, {in_rest, cus - rows}, cus};
