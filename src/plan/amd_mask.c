@@ -121,6 +121,18 @@ bool amd_preset_mask(const struct plan *plan, unsigned at, struct idset *cus)
     return false;
 }
 
+/* The bits of a grain go to the dies in turn. */
+static bool starves_a_die(const struct gpu *gpu, const struct idset *cus)
+{
+    struct idset dies = {0};
+
+    if (gpu->grain == 0)
+        return false;
+    IDSET_FOREACH (cu, cus)
+        idset_add(&dies, cu % gpu->grain * gpu->dies / gpu->grain);
+    return idset_count(&dies) < gpu->dies;
+}
+
 void amd_review_preset_mask(struct plan *plan)
 {
     const struct gpu_list *agents = &plan->pool.agents;
@@ -129,17 +141,25 @@ void amd_review_preset_mask(struct plan *plan)
 
     for (reading_start(&reading, plan, value); reading_next(&reading);) {
         const char *refusal = NULL;
+        bool starves = false;
 
         for (unsigned place = 0; place < agents->count && !refusal; place++) {
+            const struct gpu *gpu = &plan->facts.machine->gpus[agents->at[place]];
             struct idset cus = reading.cus;
 
-            if (idset_has(&reading.gpus, place))
-                refusal = fit_mask(&plan->facts.machine->gpus[agents->at[place]], &cus);
+            if (!idset_has(&reading.gpus, place))
+                continue;
+            refusal = fit_mask(gpu, &cus);
+            starves |= starves_a_die(gpu, &cus);
             reading.cut |= !idset_equal(&cus, &reading.cus);
         }
         if (refusal)
             note_warning(&plan->notes, "HSA_CU_MASK='%.100s': '%.*s' %s, and is dropped", value,
                          TEXT_QUOTE(reading.set), refusal);
+        else if (starves)
+            note_warning(&plan->notes,
+                         "HSA_CU_MASK='%.100s': '%.*s' leaves a die of the GPU without a CU", value,
+                         TEXT_QUOTE(reading.set));
         else if (reading.cut)
             note_warning(&plan->notes,
                          "HSA_CU_MASK='%.100s': '%.*s' is cut to the GPUs and CUs that exist",
