@@ -1,0 +1,130 @@
+"""Plans for odd nodes, read from trees of sysfs that the tests write."""
+import json
+
+from harness import Case, numbers
+from tree import KFD, Tree, as_list, properties
+
+CPU, NODE = "sys/devices/system/cpu", "sys/devices/system/node"
+
+
+class OddTree(Tree):
+    """`nodes` gives the cores of each NUMA node, which is a socket, and `gpus` the `numa_node` of
+    each MI210. Core c has the CPUs c and c + cores."""
+
+    def __init__(self, root, nodes, gpus, offline="", no_memory=(), distances=None):
+        self.root = root
+        nodes = {node: numbers(cores) for node, cores in nodes.items()}
+        count = sum(map(len, nodes.values()))
+        threads = [[cpu for cpu in (core, core + count) if cpu not in numbers(offline)]
+                   for core in range(count)]
+        self.t = dict(cpus=2 * count, core_cpus=threads, numa_cores={0: [], **nodes})
+        self.put(CPU, online=as_list(sum(threads, [])), offline=offline,
+                 possible=f"0-{2 * count - 1}", present=f"0-{2 * count - 1}", kernel_max=8191)
+        self.put(NODE, online=as_list(nodes), possible=as_list(nodes))
+        for cpu in numbers(offline):
+            self.put(f"{CPU}/cpu{cpu}", online=0)
+        for node, cores in nodes.items():
+            self.write_socket(node, cores)
+            self.put(
+                f"{NODE}/node{node}", **self.cpuset("cpumap", "cpulist", cores),
+                meminfo=f"Node {node} MemTotal: {0 if node in no_memory else 1 << 24} kB",
+                distance=" ".join(
+                    str(10 if other == node else (
+                        distances or {}).get(frozenset((node, other)), 32))
+                    for other in sorted(nodes)))
+        self.put("proc", cpuinfo="")
+        self.put("dev", kfd=b"")
+        self.member("kfd", KFD)
+        self.put(f"{KFD}/topology/nodes/0", gpu_id=0,
+                 properties=properties(cpu_cores_count=count, simd_count=0))
+        for index, node in enumerate(gpus):
+            self.write_gpu(index, node)
+
+    def write_socket(self, node, cores):
+        package = self.cpuset("package_cpus", "package_cpus_list", cores)
+        for core in cores:
+            for cpu in self.t["core_cpus"][core]:
+                self.put(f"{CPU}/cpu{cpu}/topology", physical_package_id=node, core_id=core,
+                         package_cpus=package["package_cpus"],
+                         core_cpus=self.cpuset("mask", "list", [core])["mask"])
+
+    def write_gpu(self, index, node):
+        bus, here = 16 * index + 2, f"{KFD}/topology/nodes/{index + 1}"
+        device = self.pci(f"0000:{bus:02x}:00.0", node, 0x038000, 0x1002, 0x740f, "amdgpu")
+        if node < 0:  # the kernel calls every CPU local, and KFD links the GPU to node 0
+            for function in (device, device.rpartition("/")[0]):
+                self.put(
+                    function,
+                    **self.cpuset("local_cpus", "local_cpulist", range(len(self.t["core_cpus"]))))
+        self.drm(device, index, 128 + index)
+        self.put(
+            here, gpu_id=1000 + index, name="aldebaran",
+            properties=properties(simd_count=416, simd_per_cu=4, array_count=8,
+                                  simd_arrays_per_engine=1, gfx_target_version=90010,
+                                  vendor_id=0x1002, device_id=0x740f, domain=0,
+                                  location_id=bus << 8, drm_render_minor=128 + index,
+                                  io_links_count=1))
+        self.put(
+            f"{here}/io_links/0", properties=properties(type=2, node_from=index + 1,
+                                                        node_to=max(node, 0), weight=20))
+
+
+class OddMachines(Case):
+    def build(self, *shape, **details):
+        self.root = self.scratch()
+        OddTree(self.root, *shape, **details)
+
+    def rows(self, count, *options, warnings=0, **env):
+        """The GPU, the CPUs and the NUMA nodes of each rank."""
+        plan = json.loads(
+            self.succeed(["gpurun", "--machine", self.root, "--plan", count, "--json", *options],
+                         **env).stdout)
+        self.assertEqual(len(plan["warnings"]), warnings, plan["warnings"])
+        return [(rank["gpus"][0]["index"], as_list(rank["cpus"]), rank["numa"])
+                for rank in plan["ranks"]]
+
+    def test_sparse_numa_nodes_keep_the_kernels_numbers(self):
+        self.build({0: "0-3", 8: "4-7", 252: "8-11"}, [252, 8, 0])
+        self.assertEqual(self.rows(3, "-m"), [(0, "8-11,20-23", [252]), (1, "4-7,16-19", [8]),
+                                              (2, "0-3,12-15", [0])])
+
+    def test_numa_nodes_whose_cpus_alternate_are_kept_apart(self):
+        self.build({0: "0,2,4,6", 1: "1,3,5,7"}, [1, 0])
+        self.assertEqual(self.rows(4, "--no-smt"), [(0, "1,3", [1]), (0, "5,7", [1]),
+                                                    (1, "0,2", [0]), (1, "4,6", [0])])
+
+    def test_a_node_without_cpus_shifts_no_gpu_to_another_node(self):
+        self.build({0: "", 1: "0-3", 2: "4-7"}, [2, 1])
+        self.assertEqual(self.rows(2, "-m"), [(0, "4-7,12-15", [2]), (1, "0-3,8-11", [1])])
+
+    def test_a_gpu_on_a_node_without_cpus_gets_the_nearest_cores(self):
+        self.build({0: "0-3", 1: "4-7", 2: ""}, [2, 0], distances={frozenset((1, 2)): 12})
+        self.assertEqual([row[:2] for row in self.rows(2)], [(0, "4-7,12-15"), (1, "0-3,8-11")])
+
+    def test_a_node_without_memory_gives_its_cores_and_the_nearest_node_its_memory(self):
+        self.build({0: "0-3", 1: "4-7", 2: "8-11"}, [1, 0], no_memory=[1],
+                   distances={frozenset((1, 2)): 12})
+        self.assertEqual(self.rows(2, "-m"), [(0, "4-7,16-19", [2]), (1, "0-3,12-15", [0])])
+
+    def test_offline_cpus_are_given_to_nobody(self):
+        self.build({0: "0-3", 1: "4-7"}, [0, 1], offline="1,9,4,15")
+        self.assertEqual(self.rows(2), [(0, "0,2-3,8,10-11", [0]), (1, "5-7,12-14", [1])])
+        self.assertEqual(self.rows(2, "--no-smt"), [(0, "0,2-3", [0]), (1, "5-7,12", [1])])
+
+    def test_a_lone_rank_avoids_the_gpu_whose_socket_is_offline(self):
+        self.build({0: "0-3", 1: "4-7"}, [1, 0], offline="4-7,12-15")
+        self.assertEqual(self.rows(1)[0][1], "0-3,8-11")
+
+    def test_a_numa_node_of_minus_one_means_an_even_split_and_not_node_0(self):
+        self.build({0: "0-3", 1: "4-7"}, [-1, -1, -1])
+        self.assertEqual(self.rows(2, "--no-smt"), [(0, "0-3", [0]), (1, "4-7", [1])])
+        self.assertEqual([row[1] for row in self.rows(4, "--no-smt")], ["0-1", "2-3", "4-5", "6-7"])
+
+    def test_a_gpu_of_unknown_locality_takes_the_cores_that_a_known_one_leaves(self):
+        self.build({0: "0-3", 1: "4-7"}, [-1, 0])
+        self.assertEqual(self.rows(2, "--no-smt"), [(0, "4-7", [1]), (1, "0-3", [0])])
+
+    def test_cpus_beyond_1024_are_dealt_like_the_others(self):
+        self.build({0: "0-271", 1: "272-543"}, [1, 0])
+        self.assertEqual(self.rows(2), [(0, "272-543,816-1087", [1]), (1, "0-271,544-815", [0])])
+        self.assertEqual(self.rows(1, "--cpus", "1020-1030"), [(0, "1020-1030", [1])])
