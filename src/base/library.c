@@ -5,6 +5,14 @@
 #include <dlfcn.h>
 #include <string.h>
 
+#ifdef GPURUN_STATIC
+/* packaging/static.c says why. */
+bool library_load(const char *const *files, const char *names, void *table, struct error *err)
+{
+    (void)names, (void)table;
+    return fail(err, "the self-contained executable cannot load %s", *files);
+}
+#else
 bool library_load(const char *const *files, const char *names, void *table, struct error *err)
 {
     struct text rest = text_of(names);
@@ -25,4 +33,13 @@ bool library_load(const char *const *files, const char *names, void *table, stru
         memcpy(member, &address, sizeof address);
     }
     return true;
+}
+#endif
+
+bool library_fail(struct error *err, const struct error *cause, const char *cure)
+{
+#ifdef GPURUN_STATIC
+    cure = "use an ordinary build of gpurun";
+#endif
+    return fail(err, "%.400s: %s", cause->text, cure);
 }

@@ -17,6 +17,9 @@
  * blank-separated `names` in the struct of pointers at `table`. The library stays loaded. */
 bool library_load(const char *const *files, const char *names, void *table, struct error *err);
 
+/* Adds the cure to the cause that library_load() gave. Returns false. */
+bool library_fail(struct error *err, const struct error *cause, const char *cure);
+
 #define LIBRARY_MEMBER(function) __typeof__(function) *(function);
 #define LIBRARY_NAME(function) #function " "
 #define LIBRARY_ADDRESS(function) function,

@@ -98,7 +98,7 @@ static bool cuda_ask(char *const *env, const struct wanted *wanted, struct devic
 
     (void)env;
     if (!cuda_load(&cuda, (const char *[]){"libcuda.so.1", NULL}, &cause))
-        return fail(err, "%.400s: install the NVIDIA driver's libraries", cause.text);
+        return library_fail(err, &cause, "install the NVIDIA driver's libraries");
     int status = cuda.cuInit(0);
     if (status == ERROR_NO_DEVICE)
         return true;

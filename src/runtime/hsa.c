@@ -134,7 +134,7 @@ static bool hsa_ask(char *const *env, const struct wanted *wanted, struct device
     struct error cause;
 
     if (!hsa_load(&visit.hsa, rocm_find(&files, env, "libhsa-runtime64", sonames), &cause))
-        return fail(err, "%.400s: install ROCm's HSA runtime, or set ROCM_PATH", cause.text);
+        return library_fail(err, &cause, "install ROCm's HSA runtime, or set ROCM_PATH");
     return hsa_succeeded(hsa, "hsa_init", hsa->hsa_init(), err) &&
            hsa_succeeded(hsa, "hsa_iterate_agents",
                          hsa->hsa_iterate_agents(hsa_visit_agent, &visit), err);

@@ -151,7 +151,7 @@ static bool nvml_read(char *const *env, struct readings *readings, struct error 
 
     (void)env;
     if (!nvml_load(&nvml, sonames, &cause))
-        return fail(err, "%.400s: install the NVIDIA driver's libraries", cause.text);
+        return library_fail(err, &cause, "install the NVIDIA driver's libraries");
     int status = nvml.nvmlInit_v2();
     if (status != 0)
         return fail(err, "nvmlInit gave %d %s", status, nvml.nvmlErrorString(status));

@@ -63,7 +63,7 @@ static bool smi_read(char *const *env, struct readings *readings, struct error *
     uint32_t count = 0;
 
     if (!smi_load(&smi, rocm_find(&files, env, "librocm_smi64", sonames), &cause))
-        return fail(err, "%.400s: install ROCm SMI's library, or set ROCM_PATH", cause.text);
+        return library_fail(err, &cause, "install ROCm SMI's library, or set ROCM_PATH");
     int status = smi.rsmi_init(0);
     if (status != 0) {
         const char *text = "";
