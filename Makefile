@@ -1,3 +1,4 @@
+# docs/install.md describes the targets and variables.
 VERSION := 0.1.0
 SONAME := libgpurun.so.0
 
@@ -7,14 +8,22 @@ PKG_CONFIG ?= pkg-config
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)
 FUZZ_CC ?= clang-19
 
+# These are loaded on demand, not linked. Where pkg-config finds one outside the system's
+# directories, a RUNPATH leads the loader there.
+LIBRARIES := hwloc numa libzstd
+ask_pkg_config = $(foreach name,$(LIBRARIES),$(shell $(PKG_CONFIG) $1 $(name)))
+RUNPATH := $(patsubst -L%,%,$(call ask_pkg_config,--libs-only-L))
+RUNPATH_FLAGS = $(foreach directory,$(RUNPATH),-Wl,--enable-new-dtags,-rpath,$(directory))
+
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \
             -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings
 OWN_CPPFLAGS := -D_GNU_SOURCE -DGPURUN_VERSION='"$(VERSION)"' -Isrc -Iinclude \
-                $(shell $(PKG_CONFIG) --cflags hwloc)
+                $(patsubst -I%,-isystem %,$(call ask_pkg_config,--cflags))
 OWN_CFLAGS := -std=c11 $(WARNINGS) $(EXTRA_FLAGS)
 # The build ID is part of the key of the topology cache.
-OWN_LDFLAGS := -Wl,--build-id
+OWN_LDFLAGS = -Wl,--build-id $(RUNPATH_FLAGS)
 OWN_LDLIBS := -ldl -pthread
+SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all
 
 COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 LINK = $(CC) $(OWN_CFLAGS) $(CFLAGS) $(OWN_LDFLAGS) $(LDFLAGS) -o $@ $^ $(OWN_LDLIBS) $(LDLIBS)
@@ -24,7 +33,7 @@ CORE_OBJECTS := $(call objects,obj,src/*/*.c)
 COMMAND_OBJECTS := $(call objects,obj,gpurun/*.c) $(CORE_OBJECTS)
 LIBRARY_OBJECTS := $(call objects,pic,src/*.c src/*/*.c)
 
-.PHONY: all test test-cluster bench clean FORCE
+.PHONY: all programs test test-sanitized test-cluster bench clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -61,13 +70,16 @@ $(BUILD)/unit-tests: $(call objects,obj,tests/unit/*.c src/*.c) $(CORE_OBJECTS)
 test: all $(BUILD)/unit-tests
 	GPURUN_BUILD=$(BUILD) tests/run
 
+test-sanitized:
+	$(MAKE) BUILD=$(BUILD)/sanitized EXTRA_FLAGS='$(SANITIZERS)' test
+
 test-cluster: all
 	GPURUN_BUILD=$(BUILD) tests/run cluster
 
 # The fuzzers' objects are built apart, by clang and with coverage.
 $(BUILD)/fuzz/%: FORCE
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=$(FUZZ_CC) $@.fuzzer \
-	    EXTRA_FLAGS='-fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all'
+	    EXTRA_FLAGS='-fsanitize=fuzzer-no-link $(SANITIZERS)'
 	mv $@.fuzzer $@
 
 $(BUILD)/%.fuzzer: $(BUILD)/obj/tests/fuzz/%.o $(filter-out %/main.o,$(COMMAND_OBJECTS))
@@ -82,7 +94,12 @@ $(BUILD)/bench-library: $(BUILD)/obj/bench/library.o $(BUILD)/libgpurun.a
 bench: $(BUILD)/gpurun $(BUILD)/stopwatch $(BUILD)/bench-library
 	GPURUN_BUILD=$(BUILD) bench/run
 
+# Everything that the rules above compile, for a check of warnings.
+programs: all $(BUILD)/unit-tests $(BUILD)/stopwatch $(BUILD)/bench-library \
+          $(call objects,obj,tests/fuzz/*.c)
+
 clean:
 	rm -rf $(BUILD)
 
--include $(wildcard $(foreach kind,obj pic,$(BUILD)/$(kind)/*/*.d $(BUILD)/$(kind)/*/*/*.d))
+include packaging/packaging.mk
+-include $(wildcard $(foreach kind,obj pic static,$(BUILD)/$(kind)/*/*.d $(BUILD)/$(kind)/*/*/*.d))

@@ -1,0 +1,71 @@
+# The ways out of the build tree: install, the self-contained executable and the tarball.
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+DATADIR ?= $(PREFIX)/share
+DOCDIR ?= $(DATADIR)/doc/gpurun
+MODULEDIR ?= $(DATADIR)/modulefiles
+BASH_COMPLETION_DIR ?= $(DATADIR)/bash-completion/completions
+ZSH_COMPLETION_DIR ?= $(DATADIR)/zsh/site-functions
+FISH_COMPLETION_DIR ?= $(DATADIR)/fish/vendor_completions.d
+
+.PHONY: install uninstall static dist
+
+DOCUMENTS := README.md $(shell find docs examples -type f)
+
+# What is installed: the source, the destination and the mode. Both targets below go through it.
+define each_file
+$(call $1,$(BUILD)/gpurun,$(BINDIR)/gpurun,755)
+$(call $1,$(BUILD)/$(SONAME),$(LIBDIR)/$(SONAME),644)
+$(call $1,$(BUILD)/libgpurun.a,$(LIBDIR)/libgpurun.a,644)
+$(call $1,include/gpurun.h,$(INCLUDEDIR)/gpurun.h,644)
+$(call $1,gpurun/gpurun.1,$(DATADIR)/man/man1/gpurun.1,644)
+$(call $1,completions/gpurun.bash,$(BASH_COMPLETION_DIR)/gpurun,644)
+$(call $1,completions/_gpurun,$(ZSH_COMPLETION_DIR)/_gpurun,644)
+$(call $1,completions/gpurun.fish,$(FISH_COMPLETION_DIR)/gpurun.fish,644)
+$(call $2,packaging/gpurun.pc.in,$(LIBDIR)/pkgconfig/gpurun.pc,644)
+$(call $2,packaging/modulefile.in,$(MODULEDIR)/gpurun/$(VERSION),644)
+$(foreach name,$(DOCUMENTS),
+$(call $1,$(name),$(DOCDIR)/$(name),$(shell test -x $(name) && echo 755 || echo 644)))
+endef
+
+sed_text = $(subst |,\|,$(subst &,\&,$1))
+FILL = sed $(foreach name,VERSION BINDIR LIBDIR INCLUDEDIR DATADIR,\
+                     -e "s|@$(name)@|$(call sed_text,$($(name)))|")
+
+copy = install -D -m $3 $1 "$(DESTDIR)$2"
+fill = $(FILL) $1 | $(call copy,/dev/stdin,$2,$3)
+remove = rm -f "$(DESTDIR)$2"
+
+# Some shells leave the tilde in PREFIX=~/.local as it is.
+check_prefix = $(if $(filter-out /%,$(firstword $(PREFIX))),\
+                    $(error PREFIX is '$(PREFIX)', but it must start with a slash))
+
+install: all
+	$(check_prefix)
+	$(call each_file,copy,fill)
+	ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libgpurun.so"
+
+uninstall:
+	$(check_prefix)
+	$(call each_file,remove,remove)
+	rm -f "$(DESTDIR)$(LIBDIR)/libgpurun.so"
+	for own in "$(DESTDIR)$(DOCDIR)" "$(DESTDIR)$(MODULEDIR)/gpurun"; do \
+	    test ! -d "$$own" || find "$$own" -type d -empty -delete; done
+
+static: $(BUILD)/gpurun-static
+
+$(BUILD)/static/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -DGPURUN_STATIC
+
+# static.c stands in for what cannot be linked statically.
+$(BUILD)/gpurun-static: RUNPATH_FLAGS :=
+$(BUILD)/gpurun-static: $(call objects,static,gpurun/*.c src/*/*.c packaging/static.c)
+	$(LINK) -static -Wl,--wrap=dlopen,--wrap=getpwuid \
+	    $(filter-out -ludev,$(call ask_pkg_config,--static --libs))
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=gpurun-$(VERSION)/ -o $(BUILD)/gpurun-$(VERSION).tar.gz HEAD
