@@ -26,7 +26,7 @@ static int find_number(const struct gpu_list *among, struct text item, bool any_
     text_copy(digits, sizeof digits, item);
     long number = strtol(digits, &end, 0);
     bool plain = strchr("123456789", *digits) || item.length == 1;
-    return end > digits && end == digits + item.length && number >= 0 &&
+    return end > digits && (size_t)(end - digits) == item.length && number >= 0 &&
                    number < (long)among->count && (any_spelling || plain)
                ? (int)number
                : NO_GPU;
