@@ -1,0 +1,37 @@
+/* Reads options, and plans what they ask for. The input's lines are the arguments; those that start
+ * with GPURUN_ are the environment. */
+#include "fuzz.h"
+
+#include "../../gpurun/options.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    AUTO(lines) lines = lines_split(data, size);
+    AUTO_FREE char **argv = calloc(lines.count + 1, sizeof *argv);
+    AUTO_FREE char **env = calloc(lines.count + 1, sizeof *env);
+    AUTO(options) options = {0};
+    AUTO(machine) machine = {0};
+    struct error err = {0};
+    size_t words = 0, variables = 0;
+    struct job job;
+
+    assert(argv && env);
+    for (char **line = lines.at; *line; line++)
+        if (strncmp(*line, "GPURUN_", strlen("GPURUN_")) == 0)
+            env[variables++] = *line;
+        else
+            argv[words++] = *line;
+    if (!options_read(&options, argv, env, &err)) {
+        assert(*err.text);
+        return 0;
+    }
+    assert(options.argv >= argv && options.argv <= argv + words);
+    if (options.bypass || options.action >= ACTION_HELP)
+        return 0;
+    assert(request_check(&options.request, &err));
+
+    node_make(&machine, 0);
+    job_imagine_on_node(&job, MAX(MAX(options.plan_ranks, options.override.ranks), 1));
+    plan_verify((struct facts){&machine, &job, &options.request, &(struct program){0}});
+    return 0;
+}

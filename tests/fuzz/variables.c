@@ -1,0 +1,125 @@
+/* Reads a launch from variables, and plans it. The input's lines are the environment, in which
+ * these stand for what a launch learns elsewhere:
+ *
+ *     FUZZ_ABSENT    a number whose bits take GPUs out of the node
+ *     FUZZ_CPUS      the process's affinity
+ *     FUZZ_TARGET    the program's AMD code
+ *     FUZZ_TASKMAP   Flux's answer */
+#include "fuzz.h"
+
+#include "../../gpurun/options.h"
+#include "base/env.h"
+#include "job/flux.h"
+#include "job/variable.h"
+
+#include <sched.h>
+#include <spawn.h>
+#include <sys/socket.h>
+
+/* These replace libc's, so that the process is on the small node and has no ancestors. Their
+ * parameters have reserved names there. */
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter)
+ */
+static struct idset affinity;
+
+int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *cpus)
+{
+    (void)pid;
+    memcpy(cpus, &affinity, MIN(size, sizeof affinity));
+    return 0;
+}
+
+int sched_setaffinity(pid_t pid, size_t size, const cpu_set_t *cpus)
+{
+    struct idset wish = {0};
+
+    (void)pid;
+    memcpy(&wish, cpus, MIN(size, sizeof wish));
+    affinity = (struct idset){0};
+    idset_add_range(&affinity, 0, NODE_CPUS);
+    idset_intersect(&affinity, &wish);
+    return 0;
+}
+
+pid_t getppid(void)
+{
+    return 0;
+}
+
+int gethostname(char *name, size_t size)
+{
+    text_copy(name, size, text_of("node"));
+    return 0;
+}
+
+/* No input may reach a socket or start a program, should blank_outward() come to miss a way. */
+ssize_t send(int fd, const void *bytes, size_t size, int flags)
+{
+    (void)fd, (void)bytes, (void)size, (void)flags;
+    abort();
+}
+
+int posix_spawnp(pid_t *pid, const char *file, const posix_spawn_file_actions_t *actions,
+                 const posix_spawnattr_t *attributes, char *const *argv, char *const *env)
+{
+    (void)pid, (void)file, (void)actions, (void)attributes, (void)argv, (void)env;
+    abort();
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter) */
+
+/* These variables name a descriptor and a directory that are not the fuzzer's. */
+static void blank_outward(char **env)
+{
+    for (; *env; env++)
+        if (text_matches(text_of(*env), "PMI_FD=* FLUX_JOB_TMPDIR=*"))
+            **env = '\0';
+}
+
+static void start_on(struct text list)
+{
+    struct idset cpus;
+
+    if (!idset_parse_list(list, &cpus) || idset_next(&cpus, 0) >= NODE_CPUS)
+        idset_add_range(&cpus, 0, NODE_CPUS);
+    sched_setaffinity(0, sizeof cpus, (const cpu_set_t *)&cpus);
+}
+
+static struct program imagine_program(struct text target)
+{
+    struct program program = {.target_count = target.length > 0};
+
+    text_copy(program.targets[0].id, sizeof program.targets[0].id, target);
+    return program;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    AUTO(lines) env = lines_split(data, size);
+    AUTO(options) options = {0};
+    AUTO(machine) machine = {0};
+    const struct program program = imagine_program(env_text(env.at, "FUZZ_TARGET"));
+    const char *taskmap = env_get(env.at, "FUZZ_TASKMAP");
+    struct error err = {0};
+    struct job job;
+
+    blank_outward(env.at);
+    if (taskmap)
+        assert(flux_count_neighbours(taskmap, variable_hint(env.at, "FLUX_TASK_RANK")) <=
+               MAX_RANKS);
+    start_on(env_text(env.at, "FUZZ_CPUS"));
+    const struct idset started_on = affinity;
+    bool read = options_read(&options, (char *[]){NULL}, env.at, &err) &&
+                job_read(&job, env.at, options.override, &err);
+
+    assert(idset_equal(&affinity, &started_on));
+    if (!read) {
+        assert(*err.text);
+        return 0;
+    }
+    assert(job.ranks <= MAX_RANKS && (job.ranks == RANKS_UNKNOWN || job.rank < job.ranks));
+    if (options.request.slots_per_gpu && job.ranks != 1) /* a launch refuses this */
+        return 0;
+    node_make(&machine, variable_hint(env.at, "FUZZ_ABSENT"));
+    plan_verify((struct facts){&machine, &job, &options.request, &program});
+    return 0;
+}
