@@ -3,10 +3,9 @@
 #include "job/variable.h"
 
 #include <ctype.h>
-
 #include <string.h>
 
-enum { MAX_SLOTS = 256, LONGEST_NAME = 32 };
+enum { MAX_SLOTS = 256, LONGEST_NAME = 32, SLIP = 2, MOST_SLIPS = 3 };
 
 static bool refuse(struct choice choice, const char *expected, struct error *err)
 {
@@ -267,39 +266,47 @@ static struct text undashed(struct text name)
     return (struct text){name.start, MIN(name.length, LONGEST_NAME)};
 }
 
-/* Levenshtein's, but a name that was only cut short is one step away. */
-static size_t edit_distance(struct text typed, struct text known)
+/* How many letters must be added, dropped, changed or swapped with their neighbours. */
+static size_t count_slips(struct text typed, struct text known)
 {
-    size_t costs[LONGEST_NAME + 1];
+    size_t slips[LONGEST_NAME + 1][LONGEST_NAME + 1];
 
-    if (typed.length > 2 && typed.length < known.length &&
-        strncasecmp(typed.start, known.start, typed.length) == 0)
-        return 1;
-    for (size_t j = 0; j <= known.length; j++)
-        costs[j] = j;
-    for (size_t i = 0; i < typed.length; i++) {
-        size_t diagonal = costs[0]++;
+    for (size_t i = 0; i <= typed.length; i++)
+        for (size_t j = 0; j <= known.length; j++) {
+            if (i == 0 || j == 0) {
+                slips[i][j] = i + j;
+                continue;
+            }
+            const char *last = &typed.start[i - 1], *last_known = &known.start[j - 1];
+            bool changed = tolower((unsigned char)*last) != *last_known;
 
-        for (size_t j = 0; j < known.length; j++) {
-            size_t changed = diagonal + (tolower((unsigned char)typed.start[i]) != known.start[j]);
-
-            diagonal = costs[j + 1];
-            costs[j + 1] = MIN(changed, MIN(costs[j], diagonal) + 1);
+            slips[i][j] =
+                MIN(slips[i - 1][j - 1] + changed, MIN(slips[i - 1][j], slips[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && last[-1] == *last_known && *last == last_known[-1])
+                slips[i][j] = MIN(slips[i][j], slips[i - 2][j - 2] + 1);
         }
-    }
-    return costs[known.length];
+    return slips[typed.length][known.length];
+}
+
+/* A name that was only cut short is nearer than one with a slip: --gpus does not mean --cpus. */
+static size_t name_distance(struct text typed, struct text known)
+{
+    bool cut_short = typed.length > 2 && typed.length < known.length &&
+                     strncasecmp(typed.start, known.start, typed.length) == 0;
+
+    return cut_short ? 1 : SLIP * count_slips(typed, known);
 }
 
 struct text option_nearest(struct text name)
 {
     struct text typed = undashed(name), nearest = {0};
-    size_t least = MIN(typed.length / 2, 3) + 1;
+    size_t least = SLIP * MIN(typed.length / 3, MOST_SLIPS) + 1;
 
     for (const struct option_row *row = option_rows; row < option_rows + option_row_count; row++) {
         struct text names = text_of(row->names);
 
         for (struct text known; text_split(&names, ' ', &known);) {
-            size_t distance = edit_distance(typed, undashed(known));
+            size_t distance = name_distance(typed, undashed(known));
 
             if (distance < least) {
                 least = distance;
