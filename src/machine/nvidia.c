@@ -5,6 +5,7 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -111,14 +112,21 @@ static bool add_device(struct machine *machine, const char *root, const char *ad
            (instances > 0 || machine_add_gpu(machine, &gpu, err));
 }
 
+/* The daemon's files outlast it, but its lock does not, and shows also across containers. Where
+ * there is no lock file, the daemon's number has to do. */
 static bool mps_is_running(char *const *env)
 {
-    const char *pipes = env_get(env, "CUDA_MPS_PIPE_DIRECTORY");
-    char text[32];
+    const char *given = env_get(env, "CUDA_MPS_PIPE_DIRECTORY");
+    const char *pipes = given ? given : "/tmp/nvidia-mps";
+    struct flock lock = {.l_type = F_RDLCK};
+    char path[PATH_MAX], text[32];
     unsigned pid;
 
-    file_read(text, sizeof text, "%s/nvidia-cuda-mps-control.pid",
-              pipes ? pipes : "/tmp/nvidia-mps");
+    snprintf(path, sizeof path, "%s/control_lock", pipes);
+    AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd >= 0 && fcntl(fd, F_GETLK, &lock) == 0)
+        return lock.l_type != F_UNLCK;
+    file_read(text, sizeof text, "%s/nvidia-cuda-mps-control.pid", pipes);
     return text_to_unsigned(text_of(text), &pid) && pid > 0 && pid <= INT_MAX &&
            (kill((pid_t)pid, 0) == 0 || errno == EPERM);
 }
