@@ -129,9 +129,9 @@ class team
     }
 
     /* Kernels a second of the first `busy` ranks together. */
-    void throughput(const char *name, job kernel, unsigned busy)
+    void throughput(const char *name, job kernel, unsigned busy, unsigned pause_us = 0)
     {
-        shared->kernels += phase(rank < busy ? &kernel : NULL, 0).size();
+        shared->kernels += phase(rank < busy ? &kernel : NULL, pause_us).size();
         meet();
         if (rank == 0)
             printf("%s %.0f\n", name, shared->kernels.exchange(0) / PHASE_SECONDS);
@@ -162,6 +162,7 @@ static void report_speed(team &&all)
     run(WIDE);
     all.throughput("small", SMALL, all.ranks);
     all.throughput("wide", WIDE, all.ranks);
+    all.throughput("bursts", WIDE, all.ranks, 9000);
     all.throughput("lone", WIDE, 1);
     all.latency("idle", 0);
     all.latency("greedy", 1);
