@@ -49,8 +49,6 @@ static void check_memory(const struct placement *placement, struct verdict *verd
     if (wish == MEMORY_BIND) {
         planned_mode = MPOL_BIND;
         planned_nodes = placement->nodes;
-        if (idset_count(&planned_nodes) == 0)
-            wish = MEMORY_KEEP;
     }
     if (!kernel_get_memory_policy(&mode, &nodes)) {
         if (wish != MEMORY_KEEP)

@@ -3,6 +3,6 @@
 
 #include "plan/placement.h"
 
-/* Starts the GPU runtime in this process, which already has the placement, and prints one line on
- * stdout. Returns whether all that is reported agrees with the plan. */
+/* Starts the GPU runtime in a child of this process, which already has the placement, and prints
+ * one line on stdout. Returns whether all that is reported agrees with the plan. */
 bool check_placement(const struct placement *placement);

@@ -1,5 +1,6 @@
 #include "check_gpus.h"
 
+#include "check_order.h"
 #include "errand.h"
 
 #include <stdio.h>
@@ -10,12 +11,13 @@
 enum {
     PATIENCE = 120, /* seconds: all ranks of a node start the runtime at once */
     SM_GRAIN = 2,   /* MPS rounds a share to pairs of SMs */
+    SM_LEAST = 8,   /* and leaves an H100's clients no fewer than this */
     LIST_SIZE = 256,
 };
 
 struct question {
     const struct runtime *runtime;
-    struct wanted wanted;
+    struct idset wanted;
     bool unlimited; /* ask as a client without an MPS limit of its own */
 };
 
@@ -44,8 +46,8 @@ static const char *cu_mask_cause(const struct device *device, bool planned_mask)
         return "HSA_CU_MASK names it";
     if (text_is(text_of(getenv("HSA_CU_MASK_SKIP_INIT")), "1"))
         return "HSA_CU_MASK_SKIP_INIT=1 turns masks off";
-    if (count == 0)
-        return "the mask was refused, or holds none of this GPU's CUs";
+    if (device->mask_refused)
+        return "the mask was refused";
     return count == device->cus ? "the runtime ignored HSA_CU_MASK"
                                 : "the runtime read HSA_CU_MASK in another way";
 }
@@ -100,15 +102,13 @@ static void check_amd_share(const struct placement *placement, unsigned nth,
 }
 
 /* Under a limit CUDA counts only the SMs that are left, so a second client asks for the whole. */
-static unsigned count_all_sms(const struct gpu *gpu)
+static unsigned count_all_sms(unsigned place)
 {
     struct question question = {.runtime = &cuda_runtime, .unlimited = true};
     AUTO_FREE struct devices *devices = malloc(sizeof *devices);
     struct error err;
-    const struct device *device =
-        devices && question_send(&question, devices, &err) ? check_find(devices, gpu) : NULL;
 
-    return device ? device->cus : 0;
+    return devices && question_send(&question, devices, &err) ? devices->at[place].cus : 0;
 }
 
 static void check_nvidia_share(const struct placement *placement, unsigned nth,
@@ -120,11 +120,11 @@ static void check_nvidia_share(const struct placement *placement, unsigned nth,
         verdict_fact(verdict, "%u SMs%s", device->cus, device->mps ? " under MPS" : "");
         return;
     }
-    unsigned all = count_all_sms(plan_gpu(placement->plan, placement->row, nth));
+    unsigned all = count_all_sms(order_place(placement, nth));
     unsigned planned = all * percent / 100;
 
     verdict_fact(verdict, "%u of %u SMs%s", device->cus, all, device->mps ? " under MPS" : "");
-    if (device->cus + SM_GRAIN < planned || device->cus > planned + SM_GRAIN)
+    if (device->cus + SM_GRAIN < planned || device->cus > MAX(planned + SM_GRAIN, SM_LEAST))
         verdict_fault(verdict, "the rank has %u of %u SMs, not %u%% (%s)", device->cus, all,
                       percent,
                       device->mps ? "the MPS daemon may have a limit of its own"
@@ -142,44 +142,15 @@ static void check_own_gpu(const struct placement *placement, unsigned nth,
     const struct gpu *gpu = plan_gpu(placement->plan, placement->row, nth);
     char pci[PCI_TEXT_SIZE];
 
-    verdict_fact(verdict, "GPU %u %s %s", gpu->index, pci_format(device->address, pci),
-                 device->target);
+    pci_format(device->address, pci);
+    if (pci_compare(device->address, gpu_address(gpu)) == 0)
+        verdict_fact(verdict, "GPU %u %s %s", gpu->index, pci, device->target);
+    else
+        verdict_fact(verdict, "GPU %s %s", pci, device->target);
     if (device->has_queue)
         check_share[gpu->vendor](placement, nth, device, verdict);
     else
-        verdict_fault(verdict, "GPU %u takes no work: %s", gpu->index, device->fault.text);
-}
-
-/* The HSA runtime drops a GPU that it does not know without a word, and renumbers the rest. */
-static void explain_missing(const struct gpu *gpu, const struct devices *devices,
-                            struct verdict *verdict)
-{
-    const char *name = runtime_of(gpu->vendor)->name;
-    bool known = gpu->vendor != VENDOR_AMD;
-
-    for (unsigned i = 0; i < devices->count; i++)
-        known |= strcmp(devices->at[i].target, gpu->target) == 0;
-    if (known)
-        verdict_fault(verdict, "%s does not show GPU %u", name, gpu->index);
-    else
-        verdict_fault(verdict,
-                      "%s does not show GPU %u (it may not know %s: use a newer ROCm, or set "
-                      "HSA_OVERRIDE_GFX_VERSION)",
-                      name, gpu->index, gpu->target);
-}
-
-static const struct gpu *find_missing(const struct placement *placement,
-                                      const struct devices *devices)
-{
-    const struct plan *plan = placement->plan;
-
-    for (unsigned nth = 0; nth < plan->gpus_per_row; nth++)
-        if (!check_find(devices, plan_gpu(plan, placement->row, nth)))
-            return plan_gpu(plan, placement->row, nth);
-    for (unsigned i = 0; i < plan->pool.gpus.count && plan->visible != VISIBLE_OWN; i++)
-        if (!check_find(devices, &plan->facts.machine->gpus[plan->pool.gpus.at[i]]))
-            return &plan->facts.machine->gpus[plan->pool.gpus.at[i]];
-    return NULL;
+        verdict_fault(verdict, "%s takes no work: %s", pci, device->fault.text);
 }
 
 static void check_planned_gpus(const struct placement *placement, struct devices *devices,
@@ -190,25 +161,17 @@ static void check_planned_gpus(const struct placement *placement, struct devices
     struct error err, cause;
 
     for (unsigned nth = 0; nth < plan->gpus_per_row; nth++)
-        question.wanted.at[question.wanted.count++] =
-            gpu_address(plan_gpu(plan, placement->row, nth));
+        idset_add(&question.wanted, order_place(placement, nth));
     if (!question_send(&question, devices, &err)) {
         verdict_fault(verdict, "%s failed: %s", question.runtime->name, err.text);
         if (runtime_is_denied(question.runtime, &cause))
             verdict_fault(verdict, "%s", cause.text);
         return;
     }
-    const struct gpu *missing = find_missing(placement, devices);
-    if (missing)
-        explain_missing(missing, devices, verdict);
-    if (devices->count > 0)
-        check_order(placement, devices, verdict);
-    for (unsigned nth = 0; nth < plan->gpus_per_row; nth++) {
-        const struct device *device = check_find(devices, plan_gpu(plan, placement->row, nth));
-
-        if (device)
-            check_own_gpu(placement, nth, device, verdict);
-    }
+    order_check(placement, devices, verdict);
+    for (unsigned nth = 0; nth < plan->gpus_per_row; nth++)
+        if (order_place(placement, nth) < devices->count)
+            check_own_gpu(placement, nth, &devices->at[order_place(placement, nth)], verdict);
 }
 
 /* A runtime that is missing or does not start agrees with a plan that has no GPU. */
@@ -226,7 +189,7 @@ static void check_no_gpus(const struct placement *placement, struct devices *dev
         struct question question = {.runtime = runtime_of(vendor)};
         struct error err;
 
-        if (question_send(&question, devices, &err) && devices->count > 0)
+        if (question_send(&question, devices, &err) && order_count_visible(vendor, devices) > 0)
             verdict_fault(verdict, "the plan has no GPU, but %s shows %u", question.runtime->name,
                           devices->count);
     }

@@ -1,92 +1,136 @@
-/* The runtime lists devices; HIP and OpenMP then choose among them by their own variables. */
-#include "check_gpus.h"
+#include "check_order.h"
 
 #include "base/env.h"
+#include "plan/pool.h"
 
-#include <stdio.h>
 #include <string.h>
 
-/* The runtime's devices as a program numbers them. */
-struct view {
-    unsigned count;
-    const struct device *at[MAX_GPUS];
-};
-
-bool check_is_gpu(const struct device *device, const struct gpu *gpu)
+/* Whether HIP's list hides GPUs, and the runtime's does not. */
+static bool hip_hides(const struct plan *plan)
 {
-    /* A virtual machine can give CUDA another address than sysfs has. */
-    if (device->uuid[0] && strncmp(gpu->uuid, "GPU-", 4) == 0)
+    return plan->pool.vendor == VENDOR_AMD && plan->visible == VISIBLE_HIP;
+}
+
+static struct gpu_list planned_list(const struct placement *placement)
+{
+    const struct plan *plan = placement->plan;
+
+    return hip_hides(plan) ? plan->pool.agents : pool_shown(plan, placement->row);
+}
+
+unsigned order_place(const struct placement *placement, unsigned nth)
+{
+    const struct plan *plan = placement->plan;
+    const struct gpu_list list = planned_list(placement);
+
+    return gpu_list_find(&list, plan->row_gpus.at[plan->rows[placement->row].first_gpu + nth]);
+}
+
+/* The places in the runtime's list, as a program numbers them. HIP is not started: its own list
+ * is applied here. */
+static struct gpu_list visible_places(enum vendor vendor, const struct devices *devices)
+{
+    const char *hip = getenv("HIP_VISIBLE_DEVICES");
+    struct text rest = text_of(hip ? hip : getenv("CUDA_VISIBLE_DEVICES")), item;
+    struct gpu_list places = {0};
+    unsigned place;
+
+    if (!rest.start || vendor != VENDOR_AMD) {
+        for (place = 0; place < devices->count; place++)
+            gpu_list_add(&places, place);
+        return places;
+    }
+    while (text_split(&rest, ',', &item) && text_to_unsigned(item, &place) &&
+           place < devices->count)
+        if (gpu_list_find(&places, place) == places.count)
+            gpu_list_add(&places, place);
+    return places;
+}
+
+unsigned order_count_visible(enum vendor vendor, const struct devices *devices)
+{
+    return visible_places(vendor, devices).count;
+}
+
+static bool device_is(const struct device *device, const struct gpu *gpu)
+{
+    if (device->uuid[0] && text_matches(text_of(gpu->uuid), "GPU-*"))
         return strcmp(device->uuid, gpu->uuid) == 0;
     return pci_compare(device->address, gpu_address(gpu)) == 0;
 }
 
-const struct device *check_find(const struct devices *devices, const struct gpu *gpu)
+/* The HSA runtime drops a GPU that it does not know without a word, and renumbers the rest. */
+static void explain_absence(const struct gpu *gpu, const struct devices *devices,
+                            struct verdict *verdict)
 {
+    bool known = gpu->vendor != VENDOR_AMD;
+
     for (unsigned i = 0; i < devices->count; i++)
-        if (check_is_gpu(&devices->at[i], gpu))
-            return &devices->at[i];
-    return NULL;
+        known |= strcmp(devices->at[i].target, gpu->target) == 0;
+    if (!known)
+        verdict_fault(verdict,
+                      "the runtime may not know %s: use a newer ROCm, or set "
+                      "HSA_OVERRIDE_GFX_VERSION",
+                      gpu->target);
 }
 
-static struct view view_of_program(enum vendor vendor, const struct devices *devices)
+/* Tells only the first difference, since the others follow from it. */
+static bool check_list(const struct placement *placement, const struct devices *devices,
+                       struct verdict *verdict)
 {
-    const char *list = getenv("HIP_VISIBLE_DEVICES");
-    struct view view = {0};
-    struct idset taken = {0};
-    unsigned number;
-
-    if (!list)
-        list = getenv("CUDA_VISIBLE_DEVICES");
-    if (!list || vendor != VENDOR_AMD) {
-        for (; view.count < devices->count; view.count++)
-            view.at[view.count] = &devices->at[view.count];
-        return view;
-    }
-    struct text rest = text_of(list);
-    for (struct text item; text_split(&rest, ',', &item) && text_to_unsigned(item, &number) &&
-                           number < MIN(devices->count, MAX_GPUS);) {
-        if (!idset_has(&taken, number))
-            view.at[view.count++] = &devices->at[number];
-        idset_add(&taken, number);
-    }
-    return view;
-}
-
-static void check_device(const char *what, unsigned number, const struct device *device,
-                         const struct gpu *gpu, struct verdict *verdict)
-{
+    const struct plan *plan = placement->plan;
+    const struct gpu_list list = planned_list(placement);
+    const char *runtime = runtime_of(plan->pool.vendor)->name;
     char found[PCI_TEXT_SIZE], planned[PCI_TEXT_SIZE];
 
-    if (!device || !check_is_gpu(device, gpu))
-        verdict_fault(verdict, "%s %u is %s, not GPU %u at %s", what, number,
+    for (unsigned place = 0; place < list.count; place++) {
+        const struct gpu *gpu = &plan->facts.machine->gpus[list.at[place]];
+        const struct device *device = place < devices->count ? &devices->at[place] : NULL;
+
+        if (device && (plan->pool.anonymous || device_is(device, gpu)))
+            continue;
+        verdict_fault(verdict, "%s's device %u is %s, not GPU %u at %s", runtime, place,
                       device ? pci_format(device->address, found) : "missing", gpu->index,
                       pci_format(gpu_address(gpu), planned));
+        if (devices->count < list.count)
+            explain_absence(gpu, devices, verdict);
+        return false;
+    }
+    if (devices->count > list.count)
+        verdict_fault(verdict, "%s shows %u GPUs, not %u", runtime, devices->count, list.count);
+    return devices->count == list.count;
 }
 
-void check_order(const struct placement *placement, const struct devices *devices,
+static void check_choice(const char *chooser, unsigned place, unsigned planned,
+                         const struct devices *devices, struct verdict *verdict)
+{
+    char found_text[PCI_TEXT_SIZE], planned_text[PCI_TEXT_SIZE];
+
+    if (place != planned)
+        verdict_fault(verdict, "%s arrives at %s, not at %s", chooser,
+                      place < devices->count ? pci_format(devices->at[place].address, found_text)
+                                             : "no GPU",
+                      pci_format(devices->at[planned].address, planned_text));
+}
+
+void order_check(const struct placement *placement, const struct devices *devices,
                  struct verdict *verdict)
 {
     const struct plan *plan = placement->plan;
-    struct view view = view_of_program(plan->pool.vendor, devices);
-    bool hides = plan->visible == VISIBLE_OWN || plan->visible == VISIBLE_HIP;
-    unsigned promised = hides ? plan->gpus_per_row : plan->pool.gpus.count, number = 0;
+    const struct gpu_list visible = visible_places(plan->pool.vendor, devices);
+    unsigned promised = hip_hides(plan) ? plan->gpus_per_row : devices->count, place = 0;
+    bool picks = plan->visible == VISIBLE_ALL && plan->gpus_per_row == 1;
 
-    /* An integrated GPU is outside the pool, but stays in a list that is left alone. */
-    if (plan->visible == VISIBLE_ALL ? view.count < promised : view.count != promised)
-        verdict_fault(verdict, "the program will see %u GPUs, not %u", view.count, promised);
-    for (unsigned nth = 0; nth < plan->gpus_per_row && view.count > 0; nth++) {
-        number = nth;
-        if (plan->visible == VISIBLE_ALL)
-            number = (placement->rank * plan->gpus_per_row + nth) % view.count;
-        check_device("device", number, number < view.count ? view.at[number] : NULL,
-                     plan_gpu(plan, placement->row, nth), verdict);
-    }
-    if (plan->visible == VISIBLE_ALL || plan->gpus_per_row == 0)
+    if (!check_list(placement, devices, verdict))
         return;
-    if (!text_to_unsigned(env_text(environ, "OMP_DEFAULT_DEVICE"), &number))
-        number = 0;
-    if (number > 0 || view.at[0] != &devices->at[0])
-        check_device("OpenMP's default device", number,
-                     number < devices->count ? &devices->at[number] : NULL,
-                     plan_gpu(plan, placement->row, 0), verdict);
+    if (visible.count != promised) {
+        verdict_fault(verdict, "HIP will see %u GPUs, not %u", visible.count, promised);
+        return;
+    }
+    for (unsigned nth = 0; nth < plan->gpus_per_row; nth++)
+        check_choice(picks ? "a program that takes device rank mod count" : "HIP",
+                     visible.at[picks ? placement->rank % visible.count : nth],
+                     order_place(placement, nth), devices, verdict);
+    text_to_unsigned(env_text(environ, "OMP_DEFAULT_DEVICE"), &place);
+    check_choice("OpenMP", place, order_place(placement, 0), devices, verdict);
 }

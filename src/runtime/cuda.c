@@ -65,7 +65,7 @@ static void cuda_read_uuid(const struct cuda *cuda, int handle, struct device *d
                        bytes[i]);
 }
 
-static void cuda_read_device(const struct cuda *cuda, int handle, const struct wanted *wanted,
+static void cuda_read_device(const struct cuda *cuda, int handle, bool wanted,
                              struct device *device)
 {
     void *context;
@@ -79,7 +79,7 @@ static void cuda_read_device(const struct cuda *cuda, int handle, const struct w
     snprintf(device->target, sizeof device->target, "sm_%u",
              cuda_attribute(cuda, handle, ATTRIBUTE_MAJOR) * 10 +
                  cuda_attribute(cuda, handle, ATTRIBUTE_MINOR));
-    if (wanted_has(wanted, device->address))
+    if (wanted)
         device->has_queue =
             cuda_succeeded(cuda, "cuDevicePrimaryCtxRetain",
                            cuda->cuDevicePrimaryCtxRetain(&context, handle), &device->fault);
@@ -89,7 +89,7 @@ static void cuda_read_device(const struct cuda *cuda, int handle, const struct w
         cuda->cuDevicePrimaryCtxRelease(handle);
 }
 
-static bool cuda_ask(char *const *env, const struct wanted *wanted, struct devices *devices,
+static bool cuda_ask(char *const *env, const struct idset *wanted, struct devices *devices,
                      struct error *err)
 {
     struct cuda cuda;
@@ -108,7 +108,8 @@ static bool cuda_ask(char *const *env, const struct wanted *wanted, struct devic
     for (int ordinal = 0; ordinal < MIN(count, MAX_GPUS); ordinal++) {
         if (!cuda_succeeded(&cuda, "cuDeviceGet", cuda.cuDeviceGet(&handle, ordinal), err))
             return false;
-        cuda_read_device(&cuda, handle, wanted, &devices->at[devices->count++]);
+        cuda_read_device(&cuda, handle, idset_has(wanted, (unsigned)ordinal),
+                         &devices->at[devices->count++]);
     }
     return true;
 }

@@ -1,4 +1,5 @@
 /* AMD's HSA runtime, on which HIP and OpenMP both stand. */
+#include "base/env.h"
 #include "base/library.h"
 #include "runtime/rocm.h"
 #include "runtime/runtime.h"
@@ -22,6 +23,7 @@ enum {
     ISA_NAME_LENGTH = 0,
     ISA_NAME = 1,
     QUEUE_MULTI = 0,
+    STATUS_MASK_REDUCED = 44,
 };
 
 int hsa_init(void);
@@ -31,20 +33,22 @@ int hsa_agent_get_info(struct handle agent, int attribute, void *value);
 int hsa_isa_get_info_alt(struct handle isa, int attribute, void *value);
 int hsa_queue_create(struct handle agent, uint32_t size, uint32_t type, void (*on_error)(void),
                      void *data, uint32_t private_size, uint32_t group_size, void **queue);
-int hsa_queue_destroy(void *queue);
+int hsa_amd_queue_cu_set_mask(const void *queue, uint32_t bits, const uint32_t *mask);
 int hsa_amd_queue_cu_get_mask(const void *queue, uint32_t bits, uint32_t *mask);
 
 /* clang-format off */
 #define HSA_FUNCTIONS(F)                                                                           \
     F(hsa_init) F(hsa_status_string) F(hsa_iterate_agents) F(hsa_agent_get_info)                   \
-    F(hsa_isa_get_info_alt) F(hsa_queue_create) F(hsa_queue_destroy) F(hsa_amd_queue_cu_get_mask)
+    F(hsa_isa_get_info_alt) F(hsa_queue_create) F(hsa_amd_queue_cu_set_mask)                       \
+    F(hsa_amd_queue_cu_get_mask)
 /* clang-format on */
 
 LIBRARY(hsa, HSA_FUNCTIONS)
 
 struct visit {
     struct hsa hsa;
-    const struct wanted *wanted;
+    bool skips_masks;
+    const struct idset *wanted;
     struct devices *devices;
 };
 
@@ -73,22 +77,42 @@ static enum device_xnack hsa_read_xnack(const struct hsa *hsa, struct handle age
                                     : DEVICE_NO_XNACK;
 }
 
-static bool hsa_try_queue(const struct hsa *hsa, struct handle agent, struct device *device)
+/* The runtime keeps no mask for a queue whose mask was refused or skipped, and some builds abort
+ * when asked for it. Creation hides a refusal, so its step is repeated first: an empty mask stands
+ * for HSA_CU_MASK's. */
+static bool hsa_read_mask(const struct visit *visit, const void *queue, struct device *device)
 {
-    uint32_t size = 0, mask[MAX_CUS / 32] = {0};
+    const struct hsa *hsa = &visit->hsa;
+    uint32_t mask[MAX_CUS / 32] = {0};
+
+    if (!visit->skips_masks) {
+        int status = hsa->hsa_amd_queue_cu_set_mask(queue, 0, mask);
+
+        device->mask_refused = status != 0 && status != STATUS_MASK_REDUCED;
+    }
+    if (visit->skips_masks || device->mask_refused)
+        memset(mask, 0xff, sizeof mask);
+    else if (!hsa_succeeded(hsa, "hsa_amd_queue_cu_get_mask",
+                            hsa->hsa_amd_queue_cu_get_mask(queue, MAX_CUS, mask), &device->fault))
+        return false;
+    for (unsigned cu = 0; cu < MIN(device->cus, MAX_CUS); cu++)
+        if (mask[cu / 32] >> cu % 32 & 1)
+            idset_add(&device->cu_mask, cu);
+    return true;
+}
+
+/* The queue ends with the process. */
+static bool hsa_try_queue(const struct visit *visit, struct handle agent, struct device *device)
+{
+    const struct hsa *hsa = &visit->hsa;
+    uint32_t size = 0;
     void *queue;
 
     hsa->hsa_agent_get_info(agent, AGENT_QUEUE_MIN_SIZE, &size);
     int status =
         hsa->hsa_queue_create(agent, size, QUEUE_MULTI, NULL, NULL, UINT32_MAX, UINT32_MAX, &queue);
-    if (!hsa_succeeded(hsa, "hsa_queue_create", status, &device->fault))
-        return false;
-    status = hsa->hsa_amd_queue_cu_get_mask(queue, MAX_CUS, mask);
-    hsa->hsa_queue_destroy(queue);
-    for (unsigned cu = 0; cu < MIN(device->cus, MAX_CUS); cu++)
-        if (mask[cu / 32] >> cu % 32 & 1)
-            idset_add(&device->cu_mask, cu);
-    return hsa_succeeded(hsa, "hsa_amd_queue_cu_get_mask", status, &device->fault);
+    return hsa_succeeded(hsa, "hsa_queue_create", status, &device->fault) &&
+           hsa_read_mask(visit, queue, device);
 }
 
 static int hsa_visit_agent(struct handle agent, void *data)
@@ -119,16 +143,19 @@ static int hsa_visit_agent(struct handle agent, void *data)
     text_copy(device->target, sizeof device->target, text_of(name));
     text_make_printable(device->target);
     device->xnack = hsa_read_xnack(hsa, agent);
-    if (wanted_has(visit->wanted, device->address))
-        device->has_queue = hsa_try_queue(hsa, agent, device);
+    if (idset_has(visit->wanted, visit->devices->count - 1))
+        device->has_queue = hsa_try_queue(visit, agent, device);
     return 0;
 }
 
-static bool hsa_ask(char *const *env, const struct wanted *wanted, struct devices *devices,
+static bool hsa_ask(char *const *env, const struct idset *wanted, struct devices *devices,
                     struct error *err)
 {
     static const char *const sonames[] = {"libhsa-runtime64.so.1", NULL};
-    struct visit visit = {.wanted = wanted, .devices = devices};
+    struct visit visit = {.skips_masks =
+                              text_is(text_of(env_get(env, "HSA_CU_MASK_SKIP_INIT")), "1"),
+                          .wanted = wanted,
+                          .devices = devices};
     const struct hsa *hsa = &visit.hsa;
     AUTO(rocm_files) files;
     struct error cause;

@@ -29,11 +29,3 @@ bool runtime_is_denied(const struct runtime *runtime, struct error *cause)
     globfree(&files);
     return denied;
 }
-
-bool wanted_has(const struct wanted *wanted, struct pci_address address)
-{
-    for (unsigned i = 0; i < wanted->count; i++)
-        if (pci_compare(wanted->at[i], address) == 0)
-            return true;
-    return false;
-}

@@ -15,7 +15,8 @@ struct device {
 
     bool has_queue;       /* a queue or a context was made on it */
     struct idset cu_mask; /* AMD: that queue's */
-    struct error fault;   /* why none could be made */
+    bool mask_refused;
+    struct error fault; /* why none could be made */
 };
 
 /* In the runtime's order. It holds no pointers, so it can lie in memory that processes share. */
@@ -24,18 +25,13 @@ struct devices {
     struct device at[MAX_GPUS];
 };
 
-/* The addresses of the devices to make a queue on. */
-struct wanted {
-    unsigned count;
-    struct pci_address at[MAX_GPUS];
-};
-
 struct runtime {
     const char *name;
     const char *device_files; /* a glob() pattern for those that it must open */
 
-    /* Starts the runtime and fills the zeroed *devices. Finding none is no failure. */
-    bool (*ask)(char *const *env, const struct wanted *wanted, struct devices *devices,
+    /* Starts the runtime, fills the zeroed *devices, and makes a queue on those at the `wanted`
+     * places. Finding none is no failure. */
+    bool (*ask)(char *const *env, const struct idset *wanted, struct devices *devices,
                 struct error *err);
 };
 
@@ -45,5 +41,3 @@ const struct runtime *runtime_of(enum vendor vendor);
 
 /* Whether this user lacks the permission for one of the runtime's device files, and which. */
 bool runtime_is_denied(const struct runtime *runtime, struct error *cause);
-
-bool wanted_has(const struct wanted *wanted, struct pci_address address);
