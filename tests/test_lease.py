@@ -3,8 +3,10 @@ import collections
 import itertools
 import json
 import os
+import random
 import re
 import select
+import shlex
 import shutil
 import signal
 import stat
@@ -271,7 +273,7 @@ class Holding(LeaseCase):
         self.refuse(on(self.machine, *self.lease("true")), "gpurun --lease", "mpirun",
                     OMPI_COMM_WORLD_LOCAL_RANK="0", OMPI_COMM_WORLD_LOCAL_SIZE="2")
 
-    def test_the_ranks_of_a_leased_mpirun_divide_its_slot(self):
+    def test_the_ranks_of_a_leased_mpirun_stay_inside_its_slot(self):
         self.need("mpirun.openmpi", "mpirun.mpich")
         neighbour = self.hold(slots=2, **ONE_GPU).witness
         for launcher in ["mpirun.openmpi", "--oversubscribe"], ["mpirun.mpich"]:
@@ -391,6 +393,27 @@ class Crowds(LeaseCase):
                          {"survivors": {"0": 50}, "killed": {"-9": 150}, "slots": 8})
         # What the dead left is gone: there are the gate and the last holders.
         self.assertEqual(len(os.listdir(self.node_directory())), 1 + 8)
+
+    def test_a_crowd_on_all_kinds_of_terms_gets_through_without_a_clash(self):
+        log, dice = f"{self.scratch()}/log", random.Random(1)
+        visit = 'for step in 1 -1; do echo $step $0 $ROCR_VISIBLE_DEVICES >> "$1"; sleep 0.01; done'
+        script = ""
+        for _ in range(60):
+            slots, width = dice.choice([1, 2, 3]), dice.choice([1, 1, 1, 2])
+            pool = ",".join(dice.sample("0123", dice.randint(width, 4)))
+            command = self.lease(f"--gpus-per-rank={width}", "sh", "-c", visit, str(slots), log,
+                                 slots=slots)
+            script += f"ROCR_VISIBLE_DEVICES={pool} {shlex.join(command)} &\n"
+        self.run_here("sh", "-c", script + "wait")
+        present = collections.defaultdict(list)
+        with open(log) as lines:
+            events = [line.split() for line in lines]
+        self.assertEqual(len(events), 120)
+        for step, slots, gpus in events:
+            for terms in (present[gpu] for gpu in gpus.split(",")):
+                (terms.append if step == "1" else terms.remove)(slots)
+                self.assertLessEqual(len(terms), int(slots))
+                self.assertLessEqual(set(terms), {slots})
 
     def visitor(self, together):
         """A program that logs its stay. The first ones stay until that many have come."""
