@@ -36,7 +36,7 @@ struct ancestry ancestry_find(const struct launcher *const *candidates, size_t c
                 bool has_front = process_read(&above, process.parent) &&
                                  text_matches(above.name, candidates[i]->processes);
 
-                return (struct ancestry){candidates[i], pid, task, has_front ? process.parent : 0};
+                return (struct ancestry){candidates[i], pid, task, process.parent, has_front};
             }
         task = pid;
         pid = process.parent;
@@ -46,7 +46,7 @@ struct ancestry ancestry_find(const struct launcher *const *candidates, size_t c
 
 static void words_add(struct words *words, const struct ancestry *ancestry, const char *file)
 {
-    const pid_t pids[] = {ancestry->pid, ancestry->front};
+    const pid_t pids[] = {ancestry->pid, ancestry->has_front ? ancestry->parent : 0};
 
     for (size_t i = 0; i < LENGTH(pids) && pids[i]; i++) {
         char *text = realloc(words->text, words->size + MAX_WORDS_SIZE);

@@ -7,7 +7,8 @@ struct ancestry {
     const struct launcher *launcher; /* NULL if no candidate's process was found */
     pid_t pid;                       /* its process nearest to this one */
     pid_t task;                      /* the process that it started: this one, or a wrapper */
-    pid_t front;                     /* its parent, if that is the launcher's too; else 0 */
+    pid_t parent;
+    bool has_front; /* that parent is the launcher's too */
 };
 
 /* Finds the nearest ancestor that belongs to one of the candidates. */

@@ -5,6 +5,7 @@
 #include "base/kernel.h"
 #include "job/slurm.h"
 #include "job/variable.h"
+#include "job/wishes.h"
 
 #include <errno.h>
 #include <string.h>
@@ -19,36 +20,6 @@ static struct idset read_ceiling(const struct idset *own)
         ceiling = *own;
     kernel_set_cpus(0, own);
     return ceiling;
-}
-
-static bool word_names_cpus(const char *word)
-{
-    struct text option = text_of(word);
-
-    while (text_skip(&option, "-"))
-        ;
-    return (*word == '-' && text_matches(option, "cpu-set* cpu-list* rf rankfile*")) ||
-           text_matches(text_of(basename(word)), "taskset numactl hwloc-bind") ||
-           text_matches(option, "user:* rankfile:* hwloc_default_cpu_list") ||
-           strcasestr(word, "pe-list=");
-}
-
-static unsigned cores_in_mapping(const char *mapping)
-{
-    const char *request = mapping ? strcasestr(mapping, ":pe=") : NULL;
-
-    return request ? (unsigned)MIN(strtoul(request + strlen(":pe="), NULL, 10), IDSET_LIMIT) : 0;
-}
-
-/* Open MPI 5 and Hydra leave the user's wishes nowhere but on their command line. */
-static void read_command(struct job *job, const struct words *command)
-{
-    for (const char *word = NULL; (word = words_next(command, word));) {
-        if (word_names_cpus(word))
-            job->keep_reason = "the launcher's command line names CPUs";
-        if (job->cores_per_rank == 0)
-            job->cores_per_rank = cores_in_mapping(word);
-    }
 }
 
 static void read_slurm_masks(struct job *job, unsigned tasks)
@@ -72,13 +43,23 @@ static void read_slurm_masks(struct job *job, unsigned tasks)
     job->pool_source = "srun's masks";
 }
 
+/* A launcher that is unbound, like whatever started it, also has the CPUs of other jobs. */
+static bool launcher_bound_itself(const struct job *job, const struct ancestry *ancestry)
+{
+    const char *sign = ancestry->launcher->pool_var;
+    struct idset above;
+
+    return !sign || env_find(job->env, sign) ||
+           (kernel_get_cpus(ancestry->parent, &above) && !idset_equal(&above, &job->pool_cpus));
+}
+
 static void read_launcher_mask(struct job *job, const struct ancestry *ancestry, bool may_be_bound)
 {
     struct idset given;
 
     if (idset_equal(&job->pool_cpus, &job->own_cpus))
         return;
-    if (!may_be_bound ||
+    if (!may_be_bound || !launcher_bound_itself(job, ancestry) ||
         (kernel_get_cpus(ancestry->task, &given) && !idset_equal(&given, &job->own_cpus)))
         job->keep_reason = "the rank was bound by something other than the launcher";
     /* Open MPI binds without regard to its own mask, so own_cpus is no part of the pool. */
@@ -105,8 +86,28 @@ static void read_pool(struct job *job, const struct launcher *launcher, unsigned
         if (!idset_equal(&ceiling, &job->own_cpus))
             job->keep_reason = "the launcher bound the rank and does not tell the job's CPUs";
     }
-    if (env_find(job->env, launcher->fence_vars))
+}
+
+static void grant_wishes(struct job *job, const struct ancestry *ancestry,
+                         const struct words *command)
+{
+    AUTO(words) launcher_env = {0};
+    bool narrowed = !idset_equal(&job->pool_cpus, &job->own_cpus);
+
+    if (narrowed)
+        words_add_environments(&launcher_env, ancestry);
+    struct wishes wishes = wishes_read(job->env, &launcher_env, command);
+    job->cores_per_rank = MIN(wishes.cores_per_rank, IDSET_LIMIT);
+    /* A rank on all the launcher's CPUs was not bound, whatever the words say. */
+    if (!wishes.names_cpus || (ancestry->pid && !narrowed))
+        return;
+    if (!wishes.divides && wishes.set_size > 0 && idset_count(&job->own_cpus) >= wishes.set_size) {
+        job->pool_cpus = job->own_cpus;
+        job->pool_source = "the set of CPUs that the launcher was given";
+        job->keep_reason = NULL;
+    } else {
         job->keep_reason = "the launcher was given a list of CPUs";
+    }
 }
 
 /* Sites that run mpibind set this to keep jobs off the system's cores. */
@@ -145,12 +146,9 @@ bool resources_read_cpus(struct job *job, const struct launcher *launcher, unsig
     }
     if (launcher) {
         job->cpus_per_rank = variable_hint(job->env, launcher->cpus_var);
-        if (launcher->map_var)
-            job->cores_per_rank = cores_in_mapping(env_get(job->env, launcher->map_var));
         read_pool(job, launcher, launched, ancestry);
-        /* A rank on all the launcher's CPUs was not narrowed, whatever the words say. */
-        if (!idset_equal(&job->pool_cpus, &job->own_cpus))
-            read_command(job, command);
+        if (launcher->takes_wishes)
+            grant_wishes(job, ancestry, command);
     }
     return read_site_fence(job, err);
 }

@@ -84,15 +84,26 @@ static bool read_line(int fd, char *line)
     return true;
 }
 
+/* PMI_FD outlives the connection, and its number may by now be another socket's. */
+static bool leads_to_shell(char *const *env, int fd, pid_t shell)
+{
+    struct ucred peer;
+
+    if (shell == 0)
+        return env_get(env, "FLUX_PMI_LIBRARY_PATH");
+    return getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0 &&
+           peer.pid == shell;
+}
+
 /* The job shell on this node answers from memory, so nothing crosses the network. Its PMI server
  * keeps no state for a "get", and the program's own conversation starts as if there had been none.
  */
-static bool ask_shell(char *const *env, unsigned rank, char *taskmap)
+static bool ask_shell(char *const *env, pid_t shell, unsigned rank, char *taskmap)
 {
     static const char question[] = "cmd=get kvsname=flux key=flux.taskmap\n";
     unsigned fd = variable_hint(env, "PMI_FD"), pmi_rank;
 
-    return fd > 0 && fd <= INT_MAX && env_get(env, "FLUX_PMI_LIBRARY_PATH") &&
+    return fd > 0 && fd <= INT_MAX && leads_to_shell(env, (int)fd, shell) &&
            text_to_unsigned(env_text(env, "PMI_RANK"), &pmi_rank) && pmi_rank == rank &&
            send((int)fd, question, strlen(question), MSG_NOSIGNAL) > 0 &&
            read_line((int)fd, taskmap) && strchr(taskmap, '[');
@@ -131,12 +142,13 @@ static bool ask_instance(char *const *env, char *taskmap)
     const char *job_id = env_get(env, "FLUX_JOB_ID"), *directory = env_get(env, "FLUX_JOB_TMPDIR");
     char path[PATH_MAX];
 
-    if (!job_id || !directory ||
-        snprintf(path, sizeof path, "%s/gpurun-taskmap", directory) >= (int)sizeof path)
+    if (!job_id)
         return false;
-    AUTO_CLOSE int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+    bool has_path =
+        directory && snprintf(path, sizeof path, "%s/gpurun-taskmap", directory) < (int)sizeof path;
+    AUTO_CLOSE int fd = has_path ? open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600) : -1;
     if (fd < 0 || flock(fd, LOCK_EX) != 0)
-        return false;
+        return run_taskmap_command(env, job_id, taskmap);
     if (read_line(fd, taskmap))
         return true;
     bool answered = run_taskmap_command(env, job_id, taskmap);
@@ -144,7 +156,7 @@ static bool ask_instance(char *const *env, char *taskmap)
     return answered;
 }
 
-bool flux_find_size(char *const *env, unsigned *ranks, struct error *err)
+bool flux_find_size(char *const *env, pid_t launcher_pid, unsigned *ranks, struct error *err)
 {
     unsigned tasks = variable_hint(env, "FLUX_JOB_SIZE");
     unsigned nodes = variable_hint(env, "FLUX_JOB_NNODES"), rank;
@@ -158,7 +170,7 @@ bool flux_find_size(char *const *env, unsigned *ranks, struct error *err)
     } else if (text_to_unsigned(env_text(env, "FLUX_TASK_RANK"), &rank)) {
         AUTO_FREE char *taskmap = malloc(MAX_TASKMAP);
 
-        if (taskmap && (ask_shell(env, rank, taskmap) || ask_instance(env, taskmap)))
+        if (taskmap && (ask_shell(env, launcher_pid, rank, taskmap) || ask_instance(env, taskmap)))
             *ranks = flux_count_neighbours(taskmap, rank);
     }
     return true;

@@ -16,7 +16,7 @@ static size_t list_candidates(char *const *env, const struct launcher **candidat
     size_t count = 0, with_size = 0;
 
     for (const struct launcher *row = launchers; row < launchers + launcher_count; row++) {
-        if (!env_find(env, row->rank_var))
+        if (!env_find(env, row->rank_var) || (row->imitated && slurm_started(env, row->rank_var)))
             continue;
         if (row->find_size || env_find(env, row->size_var)) {
             for (size_t later = count++; later > with_size; later--)
@@ -79,7 +79,8 @@ static bool read_ranks(struct job *job, const struct launcher *launcher, pid_t l
             mark_read(job, launcher_pid);
         if (read && launcher->find_size && !job->placed &&
             (!overridden || launcher == launcher_slurm))
-            read = launcher->find_size(job->env, &job->ranks, overridden ? &ignored : err);
+            read = launcher->find_size(job->env, launcher_pid, &job->ranks,
+                                       overridden ? &ignored : err);
         if (!read && !overridden)
             return false;
         rank_source = launcher->rank_var;
@@ -111,14 +112,18 @@ bool job_read(struct job *job, char *const *env, struct job_override override, s
     *job = (struct job){.env = env, .launcher = "none", .ranks = 1};
     if (!read_ranks(job, launcher, ancestry.pid, override, &launched, err))
         return false;
-    mark_read(job, ancestry.pid);
     if (launcher == launcher_slurm)
         job->step = slurm_read_step(env);
     else
         words_add_commands(&command, &ancestry);
-    /* With other numbers than the launcher's, the user has said who shares. */
+    if (launcher && launcher->correct_rank && !override.has_rank)
+        launcher->correct_rank(job, &command);
+    mark_read(job, ancestry.pid);
+    /* With --ranks the user has said who shares, but Slurm knows better about its own tasks. */
     if (launched == job->ranks || launched == RANKS_UNKNOWN)
         job->lists = resources_read_lists(job, launcher, &ancestry, &command);
+    if (override.ranks && job->lists == LISTS_UNPROVEN)
+        job->lists = LISTS_COMMON;
     return resources_read_cpus(job, launcher, launched, &ancestry, &command, err) &&
            resources_read_ctest(job, err);
 }

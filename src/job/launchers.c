@@ -2,12 +2,14 @@
 
 #include "job/flux.h"
 #include "job/slurm.h"
+#include "job/torchrun.h"
 
 const struct launcher launchers[] = {
     {
         .name = "torchrun",
         .rank_var = "LOCAL_RANK",
         .size_var = "LOCAL_WORLD_SIZE",
+        .correct_rank = torchrun_correct_rank,
         .needs_size = true,
         .commands = "torchrun",
         .processes = "pt_elastic torchrun python*",
@@ -41,9 +43,7 @@ const struct launcher launchers[] = {
         .processes = "mpirun* mpiexec* orterun oshrun orted prterun prted prte",
         .parent_has_pool = true,
         .bound_vars = "OMPI_MCA_orte_bound_at_launch PRTE_LAUNCHED",
-        .fence_vars = "OMPI_MCA_hwloc_base_cpu_set OMPI_MCA_hwloc_base_cpu_list "
-                      "OMPI_MCA_rmaps_rank_file_path OMPI_MCA_orte_rankfile",
-        .map_var = "OMPI_MCA_rmaps_base_mapping_policy",
+        .takes_wishes = true,
     },
     {
         .name = "Hydra",
@@ -52,7 +52,7 @@ const struct launcher launchers[] = {
         .processes = "hydra_pmi_proxy hydra_bstrap_pr mpiexec* mpirun*",
         .parent_has_pool = true,
         .bound_vars = "HYDRA_USER_PROVIDED_BINDING HYDRA_BINDING I_MPI_PIN_INFO",
-        .fence_vars = "I_MPI_PIN_PROCESSOR_LIST I_MPI_PIN_PROCESSOR_EXCLUDE_LIST",
+        .takes_wishes = true,
     },
     {
         .name = "MVAPICH",
@@ -91,6 +91,8 @@ const struct launcher launchers[] = {
         .commands = "flux",
         .processes = "flux-shell lt-flux-shell",
         .parent_has_pool = true,
+        /* mpibind turns the shell's binding of CPUs and of GPUs off, and this variable with it. */
+        .pool_var = "CUDA_DEVICE_ORDER",
         .bound_vars = "FLUX_TASK_LOCAL_ID",
         .deals_gpus = true,
     },
@@ -98,6 +100,7 @@ const struct launcher launchers[] = {
         .name = "PALS",
         .rank_var = "PALS_LOCAL_RANKID",
         .size_var = "PALS_LOCAL_SIZE",
+        .imitated = true,
         .commands = "aprun",
         .processes = "palsd",
         .bound_vars = "PALS_LOCAL_RANKID",
@@ -107,6 +110,7 @@ const struct launcher launchers[] = {
         .name = "PALS",
         .rank_var = "PMI_LOCAL_RANK",
         .size_var = "PMI_LOCAL_SIZE",
+        .imitated = true,
         .processes = "palsd",
         .bound_vars = "PMI_LOCAL_RANK",
         .cpus_var = "PALS_DEPTH",
@@ -117,7 +121,7 @@ const struct launcher launchers[] = {
         .find_size = slurm_find_size,
         .commands = "srun sbatch salloc",
         .processes = "slurmstepd*",
-        .bound_vars = "SLURM_CPU_BIND_LIST",
+        .bound_vars = "SLURM_CPU_BIND_TYPE SLURM_CPU_BIND_LIST",
         .cpus_var = "SLURM_CPUS_PER_TASK",
     },
 };

@@ -3,21 +3,26 @@
 
 #include "job/job.h"
 
+struct words;
+
 struct launcher {
     const char *name;
     const char *rank_var, *size_var;
     /* Where no variable holds the size: stores it, or leaves it unknown. */
-    bool (*find_size)(char *const *env, unsigned *ranks, struct error *err);
+    bool (*find_size)(char *const *env, pid_t launcher_pid, unsigned *ranks, struct error *err);
+    /* Where rank_var can mislead. */
+    void (*correct_rank)(struct job *job, const struct words *command);
     bool needs_size; /* its rank variable alone is some script's copy */
+    bool imitated;   /* srun sets its variables too, for Cray's MPI */
 
     const char *commands;  /* what users type */
     const char *processes; /* the names in /proc of the rank's parent and of that one's own */
     bool parent_has_pool;  /* that parent runs on exactly the job's CPUs */
+    const char *pool_var;  /* if not NULL, that is sure only where this is set */
 
     const char *bound_vars; /* one of them is set if the launcher may have bound the rank */
-    const char *fence_vars; /* one of them is set if the user named the rank's CPUs */
     const char *cpus_var;   /* CPUs for each rank */
-    const char *map_var;    /* may hold "PE=n": cores for each rank */
+    bool takes_wishes;      /* its options and settings are among those of wishes.c */
 
     bool deals_gpus;   /* it can give each rank its own list of GPUs and leave no sign */
     bool picks_device; /* its programs take GPU rank mod count by themselves */

@@ -26,12 +26,13 @@ static bool tasks_on_node(struct text list, unsigned node, unsigned *tasks)
     return false;
 }
 
-bool slurm_find_size(char *const *env, unsigned *ranks, struct error *err)
+bool slurm_find_size(char *const *env, pid_t launcher_pid, unsigned *ranks, struct error *err)
 {
     struct text ids = env_text(env, "SLURM_GTIDS"), rest = ids;
     struct text counts = env_text(env, "SLURM_STEP_TASKS_PER_NODE");
     unsigned number, node = 0;
 
+    (void)launcher_pid;
     /* The other counts can be the job's, or those of the step that submitted it. */
     for (struct text id; ids.length > 0 && text_split(&rest, ',', &id);)
         if (!text_to_unsigned(id, &number) || ++*ranks > MAX_RANKS)
@@ -47,6 +48,13 @@ bool slurm_find_size(char *const *env, unsigned *ranks, struct error *err)
            (tasks_on_node(counts, node, ranks) ||
             fail(err, "SLURM_STEP_TASKS_PER_NODE is '%.*s', but must give node %u a count of tasks",
                  TEXT_QUOTE(counts), node));
+}
+
+bool slurm_started(char *const *env, const char *rank_var)
+{
+    return env_find(env, "SLURM_LOCALID") && env_find(env, "SLURM_STEP_ID") &&
+           variable_hint(env, "SLURM_STEP_ID") < FIRST_SPECIAL_STEP &&
+           variable_hint(env, "SLURM_LOCALID") == variable_hint(env, rank_var);
 }
 
 struct step slurm_read_step(char *const *env)

@@ -4,7 +4,10 @@
 #include "job/job.h"
 
 /* The number of this step's tasks on this node; a batch script is one task. */
-bool slurm_find_size(char *const *env, unsigned *ranks, struct error *err);
+bool slurm_find_size(char *const *env, pid_t launcher_pid, unsigned *ranks, struct error *err);
+
+/* Whether this is a task of srun whose local rank is also in that variable. */
+bool slurm_started(char *const *env, const char *rank_var);
 
 struct step slurm_read_step(char *const *env);
 
