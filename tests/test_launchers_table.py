@@ -71,7 +71,8 @@ OBSERVED = {
     "open_mpi_5": Row("prterun=0-7 2", ompi(2, 4, "PRTE_LAUNCHED=1"), "Open MPI", 2, 4, "0-7"),
     "open_mpi_5_outside_its_job": Row("prterun=3-4 1", ompi(1, 2, "PRTE_LAUNCHED=1") + script(2, 2),
                                       "Open MPI", 1, 2, "3-4"),
-    "open_mpi_in_a_script": Row("mpirun.openmpi=0-1 0-1", ompi(1, 2) + script(4, 2) + gpus("0,1", 2),
+    "open_mpi_in_a_script": Row("mpirun.openmpi=0-1 0-1",
+                                ompi(1, 2) + script(4, 2) + gpus("0,1", 2),
                                 "Open MPI", 1, 2, "0-1", [1], WHOLE),
     "open_mpi_on_the_next_node": Row("slurmstepd=0-7 orted=0-1 0-1",
                                      ompi(1, 2) + step(0, "0", 2, pid=1) + gpus("0,1", 2),
@@ -138,7 +139,8 @@ DERIVED = {
         + "PALS_LOCAL_RANKID=2 PMI_LOCAL_RANK=2 PMI_LOCAL_SIZE=4", "Slurm", 2, 4, None, [2], WHOLE),
     "newer_srun_with_a_map": Row(
         "slurmstepd=0-7 1", step(2, FOUR, 4, SPREAD) + gpus(1, 2)
-        + binding("gres/nic:closest+gres/gpu:verbose,map:0*2,0x1*2"), "Slurm", 2, 4, None, [1], PART),
+        + binding("gres/nic:closest+gres/gpu:verbose,map:0*2,0x1*2"),
+        "Slurm", 2, 4, None, [1], PART),
     "srun_bound_by_rank": Row("slurmstepd=0-63 16-31", step(1, "0,1", 32)
                               + "SLURM_CPU_BIND_TYPE=rank_ldom", "Slurm", 1, 2, None),
     "srun_without_task_ids": Row("slurmstepd=0-7 0-7", step(4, "", 8, "0xff", "2(x2),5", 2),

@@ -70,8 +70,8 @@ class GuestCase(Case):
                 QEMU, "-nodefaults", "-display", "none", "-serial", "stdio", "-no-reboot",
                 "-cpu", "Nehalem", *cls.hardware.split(), *cls.gpu_options(),
                 "-kernel", KERNEL, "-initrd", f"{work}/initrd",
-                "-append", "console=ttyS0 loglevel=1 panic=-1 mitigations=off numa_balancing=disable"
-                           " cryptomgr.notests"])
+                "-append", "console=ttyS0 loglevel=1 panic=-1 mitigations=off"
+                           " numa_balancing=disable cryptomgr.notests"])
             cls.addClassCleanup(cls.shell.close)
             cls.shell.read_through("the guest is up", timeout=300)
 

@@ -31,6 +31,7 @@ class OddNodes(GuestCase):
         *(f"-device Nehalem-x86_64-cpu,socket-id={socket},core-id={core},thread-id={thread}"
           for socket in (2, 3) for core in (0, 1) for thread in (0, 1))])
     gpu_nodes = [2, 0, 3]
+    programs = ["numactl"]
 
     def ranks(self, count, options="", before=""):
         return self.probes(f"{before}\nfor rank in $(seq 0 {count - 1}); do "
@@ -64,8 +65,6 @@ class OddNodes(GuestCase):
         for option, nodes in ("-m", [2]), ("-l", [2]), ("", [4]):
             probes, _ = self.probes(f"numactl -m 4 gpurun --rank 0 --ranks 3 {option} probe")
             self.assertEqual(nodes_used(probes[0]), nodes, option)
-
-    programs = ["numactl"]
 
     def test_local_memory_spills_and_bound_memory_does_not(self):
         (probe,), _ = self.probes("gpurun --rank 0 --ranks 3 -l probe 150")

@@ -36,12 +36,13 @@ class SlurmCase(LaunchCase):
         firsts = [gpu["nearest_cores"][0] // size * size for gpu in GPUS]
         gres = "\n".join(f"Name=gpu File=/dev/dri/renderD{128 + n} Cores={first}-{first + size - 1}"
                          for n, first in enumerate(firsts))
-        cls.shell.source(f"cd {cls.home}; export OMPI_MCA_oob_tcp_if_include=lo\n" + slurm.start_script(
+        cls.shell.source(f"cd {cls.home}; export OMPI_MCA_oob_tcp_if_include=lo")
+        cls.shell.source(slurm.start_script(
             cls.home, dict(node1=shape, node2=shape),
             f"{cls.settings}\nProctrackType=proctrack/linuxproc", gres, "CgroupPlugin=cgroup/v1"))
 
     def run_job(self, script):
-        """The witnesses of a script, and what gpurun said. Long lines would mix in srun's output."""
+        """The witnesses of a script, and what gpurun said. srun would mix their long lines."""
         _, said = parse(self.shell.run(f"export SIM_OUT=$PWD/out; : >out\n{script}"))
         with open(f"{self.home}/out") as out:
             return parse(out.read())[0], [line for line in said if line.startswith("gpurun")]
@@ -171,7 +172,8 @@ class Nesting(SlurmCase):
             with self.subTest(mpirun):
                 (script, *rest), _ = self.run_job(sbatch(
                     "-w node1 -n4 -c8 --gres=gpu:2 --gres-flags=enforce-binding",
-                    f"witness; unshare --uts sh -c 'hostname node1; {mpirun} -np 4 gpurun witness'"))
+                    "witness; unshare --uts "  # Open MPI 5 knows its own node by the name alone
+                    f"sh -c 'hostname node1; {mpirun} -np 4 gpurun witness'"))
                 job = in_order([script], "SLURM_PROCID")[0]
                 self.assertEqual(in_order(rest, variable),
                                  self.planned(4, cpus=job.cpus, **gpu_list(job)))
@@ -240,7 +242,7 @@ class DealtGpus(SlurmCase):
         step = "-N1 -n16 -c8 --gpus=8 --ntasks-per-gpu=2"
         witnesses, said = self.run_job(f"srun {step} gpurun -vv witness")
         self.assertEqual(in_order(witnesses, "SLURM_PROCID"), self.srun(step, "witness"))
-        self.assertEqual(sum("no CUs are split" in line and "single:2" in line for line in said), 16)
+        self.assertEqual(sum("(single:2) does not say" in line for line in said), 16)
 
     def test_a_rank_that_sees_every_gpu_does_not_take_its_neighbours_cores(self):
         for bind in "closest", "mask_gpu:0x10,0x30,0x20":

@@ -23,9 +23,9 @@ class Confined(GuestCase):
     gpu_nodes = [1, 1, 0, 0]
     programs = ["slurmctld", "slurmd", "slurmstepd", "sinfo", "srun"]
     plugins = [f"slurm-wlm/{name}*.so" for name in (
-        "libslurm", "*_none", "cgroup_v2", "gres_gpu", "gpu_generic", "hash_", "launch_", "mpi_pmi2",
-        "preempt_", "prep_", "priority_basic", "proctrack_cgroup", "route_default", "sched_", "select_",
-        "task_")] + ["libgcc_s.so.1"]
+        "libslurm", "*_none", "cgroup_v2", "gres_gpu", "gpu_generic", "hash_", "launch_",
+        "mpi_pmi2", "preempt_", "prep_", "priority_basic", "proctrack_cgroup", "route_default",
+        "sched_", "select_", "task_")] + ["libgcc_s.so.1"]
 
     @classmethod
     def setUpClass(cls):
@@ -52,8 +52,8 @@ class Confined(GuestCase):
             self.assertEqual({cpu // 4 for cpu in cpus}, {self.gpu_nodes[gpu]}, ranks)
 
     def test_a_step_with_all_gpus_gets_the_nodes_plan(self):
-        self.assertEqual(self.srun("-n4 -c2 --gres=gpu:4"),
-                         [(0, None, [4, 5]), (1, None, [6, 7]), (2, None, [0, 1]), (3, None, [2, 3])])
+        self.assertEqual(self.srun("-n4 -c2 --gres=gpu:4"), [
+            (0, None, [4, 5]), (1, None, [6, 7]), (2, None, [0, 1]), (3, None, [2, 3])])
 
     def test_ranks_that_all_see_gpu_0_do_not_divide_it(self):
         ranks = self.srun("-n4 -c2 --gpus-per-task=1")
