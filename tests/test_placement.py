@@ -115,16 +115,19 @@ class Mi300x(RanksCase):
 
 
 class Partitions(RanksCase):
-    def assert_one_each(self, machine, count):
-        ranks, facts = self.launch(machine, count), truth(machine)
-        self.assertEqual([gpus_of(rank) for rank in ranks], [[i] for i in range(count)])
+    def assert_one_each(self, machine, count, asking="*"):
+        """Only the ranks that match the shell's pattern `asking` start the runtime."""
+        script = f"case $OMPI_COMM_WORLD_RANK in {asking}) witness;; *) witness --no-gpu;; esac"
+        ranks, facts = self.launch(machine, count, program=("sh", "-c", script)), truth(machine)
+        self.assertIn("gpus", ranks[-1])
         for rank, gpu in zip(ranks, facts["gpus"]):
-            self.assertEqual(masks_of(rank), {})
+            self.assertEqual(rank["env"]["ROCR_VISIBLE_DEVICES"], str(gpu["index"]))
+            self.assertNotIn("HSA_CU_MASK", rank["env"])
+            if "gpus" in rank:
+                self.assertEqual((gpus_of(rank), masks_of(rank)), ([gpu["index"]], {}))
             self.assertLessEqual(set(rank["cpus"]), set(cpus_of(machine, gpu["nearest_cores"])))
         self.assert_divided(range(facts["cpus"]), [rank["cpus"] for rank in ranks])
 
-
-class Mi300aPartitions(Partitions):
     def test_12_ranks_get_a_tpx_partition_each_and_cores_of_its_package(self):
         self.assert_one_each("mi300a-tpx", 12)
 
@@ -137,10 +140,9 @@ class Mi300aPartitions(Partitions):
         self.assertEqual([rank["cpus"] for rank in ranks],
                          [cpus_of("mi300a", c) for c in ("0-23", "24-47", "48-71", "72-95")])
 
-
-class Mi300xPartitions(Partitions):
     def test_63_ranks_get_a_cpx_partition_each_and_cores_of_its_socket(self):
-        self.assert_one_each("mi300x-cpx", 63)
+        # Here the runtime opens 16,000 files to start, so only the ends of each socket ask it.
+        self.assert_one_each("mi300x-cpx", 63, asking="0|31|32|62")
 
 
 class SmallMachines(RanksCase):
