@@ -186,7 +186,7 @@ SETTER(set_lease_timeout)
 SETTER(set_no_mask)
 {
     options->request.no_cu_mask = true;
-    options->request.order = ORDER_CYCLIC;
+    options->request.order = ORDER_MODULO;
     return choice.row->constant == MEMORY_KEEP || set_memory(options, choice, err);
 }
 

@@ -148,7 +148,8 @@ class AmdOptions(PlanCase):
     def test_nr_uses_the_preset_gpu_and_nm_gpu_r_mod_g(self):
         rank = self.alone("-nr", ROCR_VISIBLE_DEVICES="2")
         self.assertEqual((gpus_of(rank), rank["cpus"]), ([2], cpus_of("frontier", "16-31")))
-        self.assertEqual(self.gpus(16, "-nm")[0], list(range(8)) * 2)
+        for count in (3, 11):
+            self.assertEqual(self.gpus(count, "-nm")[0], [rank % 8 for rank in range(count)])
 
     def test_dryrun_prints_the_rank_line_and_runs_nothing(self):
         done = self.succeed(on("frontier", "gpurun", "-dryrun", "sh", "-c", "exit 3"))

@@ -5,7 +5,8 @@
 #include "base/idset.h"
 
 enum bind { BIND_NEAR, BIND_ALL, BIND_KEEP };
-enum order { ORDER_BLOCK, ORDER_CYCLIC };
+/* ORDER_MODULO is that of AMD's scripts: rank r gets GPU r mod G, whatever the node looks like. */
+enum order { ORDER_BLOCK, ORDER_CYCLIC, ORDER_MODULO };
 enum visible { VISIBLE_DEFAULT, VISIBLE_OWN, VISIBLE_ALL, VISIBLE_FIRST, VISIBLE_HIP };
 enum memory { MEMORY_KEEP, MEMORY_BIND, MEMORY_LOCAL };
 enum xnack { XNACK_AUTO, XNACK_ON, XNACK_OFF };

@@ -126,6 +126,8 @@ static void explain(struct plan *plan, unsigned sets, bool cyclic)
     if (plan->visible == VISIBLE_ALL)
         note_reason(&plan->notes, "all %u GPUs stay visible, and the program takes GPU rank mod %u",
                     sets, sets);
+    else if (plan->facts.request->order == ORDER_MODULO)
+        note_reason(&plan->notes, "rank r gets %s r mod %u, as in AMD's scripts", what, sets);
     else if (ranks == sets)
         note_reason(&plan->notes, "there is one %s for each rank, in the runtime's order", what);
     else if (ranks < sets)
@@ -142,13 +144,14 @@ void seats_assign(struct plan *plan, const struct sets *sets, const struct core_
 {
     const struct request *request = plan->facts.request;
     const unsigned count = sets->count, ranks = plan->row_count;
-    bool cyclic = request->order == ORDER_CYCLIC || plan->visible == VISIBLE_ALL;
+    bool modulo = request->order == ORDER_MODULO || plan->visible == VISIBLE_ALL;
+    bool cyclic = request->order == ORDER_CYCLIC || modulo;
     struct seat seats[MAX_GPUS];
     unsigned filled[MAX_GPUS] = {0};
 
     for (unsigned set = 0; set < count; set++)
         seats[set] = describe_seat(plan, sets, set);
-    if (request->slots_per_gpu || plan->visible == VISIBLE_ALL)
+    if (request->slots_per_gpu || modulo)
         for (unsigned set = 0; set < count; set++)
             seats[set].ranks = ranks / count + (set < ranks % count);
     else

@@ -108,7 +108,20 @@ TEST(in_cyclic_order_gpus_take_their_ranks_in_turn)
     trials_run(500, VARY_ALL & ~VARY_SETS & ~VARY_ORDER, takes_turns);
 }
 
-/* Those that the program can choose from, of which it takes number r mod G by itself. */
+static bool counts_modulo(struct trial *trial)
+{
+    trial->request.order = ORDER_MODULO;
+    if (trial->pool.count == 0 || !trial_plan(trial))
+        return false;
+    check_in_turn(trial);
+    return true;
+}
+
+TEST(in_the_order_of_amds_scripts_rank_r_gets_gpu_r_mod_g)
+{
+    trials_run(200, VARY_ALL & ~VARY_SETS & ~VARY_ORDER, counts_modulo);
+}
+
 static bool follows_the_program(struct trial *trial)
 {
     trial->request.device_bias = 0;

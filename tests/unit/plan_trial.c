@@ -158,7 +158,7 @@ static void choose_options(struct trial *trial, enum vary vary)
     if (vary & VARY_GPUS && one_in(6))
         request->device_bias = test_random(TRIAL_GPUS);
     if (vary & VARY_ORDER) {
-        request->order = one_in(3) ? ORDER_CYCLIC : ORDER_BLOCK;
+        request->order = one_in(2) ? test_random(ORDER_MODULO + 1) : ORDER_BLOCK;
         request->visible = one_in(2) ? test_random(VISIBLE_HIP + 1) : VISIBLE_DEFAULT;
     }
     if (vary & VARY_BIND)
