@@ -64,7 +64,10 @@ class Case(unittest.TestCase):
         out = f"{self.scratch()}/witnesses"
         done = self.succeed(on(machine, *command), SIM_OUT=out, **env)
         with open(out) as lines:
-            return [json.loads(line) for line in lines], done.stderr
+            seen = [json.loads(line) for line in lines]
+        if any("gpus" in witness for witness in seen):
+            self.need_simulated_driver(machine)
+        return seen, done.stderr
 
     def scratch(self):
         directory = tempfile.TemporaryDirectory(prefix="gpurun-test-")
@@ -76,8 +79,15 @@ class Case(unittest.TestCase):
             if not shutil.which(program):
                 self.skipTest(f"{program} is not installed")
 
+    def need_simulated_driver(self, machine):
+        amd = any(gpu["vendor"] == "amd" for gpu in truth(machine.split()[0])["gpus"])
+        for header in "hsa/hsa.h", "libdrm/amdgpu_drm.h":
+            if amd and not os.path.exists(f"/usr/include/{header}"):
+                self.skipTest(f"AMD's runtime cannot be simulated without {header}")
+
     def need_runtime_for(self, machine):
         """Debian 12's HSA runtime predates the MI300 and RDNA 3."""
+        self.need_simulated_driver(machine)
         prefix = ENV.get("SIM_ROCR") or f"{ENV.get('TMPDIR', '/tmp')}/rocr63"
         if machine.startswith(("mi300", "workstation")) and not os.path.isdir(f"{prefix}/lib"):
             self.skipTest(f"{machine} needs ROCr 6.3 or later: set SIM_ROCR to its prefix")
