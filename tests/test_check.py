@@ -9,7 +9,7 @@ class CheckCase(VendorCase):
     def check(self, machine, *options, setup="", launcher=(), **env):
         if machine.startswith("perlmutter"):
             env.setdefault("LD_LIBRARY_PATH", self.mocks)
-        elif not machine.startswith("cpu-only"):
+        else:
             self.need_runtime_for(machine)
         if "MEDDLE" in env:
             launcher = ["sh", "-c", f'LD_PRELOAD=$LD_PRELOAD:{self.mocks}/meddler.so "$@"', "sh"]

@@ -41,7 +41,8 @@ static void smi_read_device(const struct smi *smi, uint32_t device, struct readi
     reading->partition = MAX((unsigned)(id >> 28 & 0xf), reading->pci.function);
     reading->pci.function = 0;
 
-    if (smi->rsmi_dev_name_get(device, reading->name, sizeof reading->name - 1) != 0)
+    if (smi->rsmi_dev_name_get(device, reading->name, sizeof reading->name - 1) != 0 ||
+        text_matches(text_of(reading->name), "0x*")) /* the PCI database lacks the chip */
         reading->name[0] = '\0';
     text_make_printable(reading->name);
     if (smi->rsmi_dev_busy_percent_get(device, &percent) == 0)
@@ -79,4 +80,4 @@ static bool smi_read(char *const *env, struct readings *readings, struct error *
 }
 
 /* It only reads sysfs, but waits 5 s or for ever on each GPU's lock. */
-const struct monitor smi_monitor = {"ROCm SMI", 3, smi_read};
+const struct monitor smi_monitor = {"ROCm SMI", 4, smi_read};
