@@ -167,4 +167,5 @@ class Fish(Completions, Case):
         self.assertEqual(done.stderr, "")
         offers = [offer.split("\t")[0].split("=")[-1] for offer in done.stdout.splitlines()]
         # fish also offers what merely holds the letters typed.
-        return [offer for offer in offers if offer.startswith(line.replace("=", " ").split(" ")[-1])]
+        typed = line.replace("=", " ").split(" ")[-1]
+        return [offer for offer in offers if offer.startswith(typed)]

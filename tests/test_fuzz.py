@@ -8,11 +8,12 @@ import os
 import re
 import shutil
 
-from harness import BUILD, ROOT, TESTS, Case
+from harness import BUILD, ROOT, TESTS
+from programs.workshop import HIP, LIKE_GCC, NVCC, OPENMP, ProgramCase
 
 COMPILER = os.environ.get("FUZZ_CC", "clang-19")
 SECONDS = int(os.environ.get("GPURUN_FUZZ_SECONDS", 0))
-RUNS = 1000
+CHEAP = ("cache", "program")  # they make no plan
 
 
 def dictionary():
@@ -25,26 +26,38 @@ def dictionary():
     return "".join(f'"{word}"\n' for word in sorted(words))
 
 
-class Fuzzers(Case):
+class Fuzzers(ProgramCase):
+    """One class, since they share one build."""
+
+    def seeds(self, name):
+        if name != "program":
+            return glob.glob(f"{TESTS}/fuzz/seeds/{name}/*")
+        recipes = [f"{OPENMP} -DUNIFIED --offload-arch=gfx90a", f"{HIP} --offload-arch=gfx90a",
+                   f"{HIP} --offload-arch=gfx90a --offload-compress", LIKE_GCC]
+        return [self.stripped(self.build(recipe))
+                for recipe in recipes + [NVCC] * bool(shutil.which("nvcc"))]
+
     def fuzz(self, name):
         self.need(COMPILER, "make")
-        build, scratch = os.path.relpath(BUILD, ROOT), self.scratch()
+        build, scratch, corpus = os.path.relpath(BUILD, ROOT), self.scratch(), self.scratch()
+        self.assertTrue([shutil.copy(seed, corpus) for seed in self.seeds(name)], "no seeds")
         self.succeed(["make", f"-j{len(os.sched_getaffinity(0))}", f"BUILD={build}",
                       f"FUZZ_CC={COMPILER}", f"{build}/fuzz/{name}"], cwd=ROOT, timeout=900)
-        corpus = shutil.copytree(f"{TESTS}/fuzz/seeds/{name}", f"{scratch}/corpus")
         with open(f"{scratch}/words", "w") as words:
             words.write(dictionary())
-        length = [f"-max_total_time={SECONDS}"] if SECONDS else ["-seed=1", f"-runs={RUNS}"]
+        runs = 20000 if name in CHEAP else 1000
+        length = [f"-max_total_time={SECONDS}"] if SECONDS else ["-seed=1", f"-runs={runs}"]
         done = self.succeed([f"{BUILD}/fuzz/{name}", *length, "-dict=words", "-timeout=60",
                              f"-artifact_prefix={BUILD}/fuzz/{name}-", corpus],
                             cwd=scratch, timeout=SECONDS + 300, TMPDIR=scratch)
         summary = re.search(r"^Done (\d+) runs.*", done.stderr, re.M)
-        self.assertGreaterEqual(int(summary[1]), RUNS)
-        self.assertEqual(sorted(os.listdir(scratch)), ["corpus", "words"])
+        self.assertGreaterEqual(int(summary[1]), runs)
+        self.assertEqual(os.listdir(scratch), ["words"])
         if SECONDS:
             print(f"{name}: {summary[0]}", flush=True)
 
 
-for target in os.listdir(f"{TESTS}/fuzz/seeds"):
+for file in glob.glob(f"{TESTS}/fuzz/*.c"):
+    target = os.path.basename(file)[:-2]
     setattr(Fuzzers, f"test_fuzzer_{target}_finds_nothing",
             lambda self, name=target: self.fuzz(name))

@@ -4,8 +4,8 @@ import random
 import shutil
 import struct
 
-from harness import BUILD, GPURUN, ROOT, on
-from programs.workshop import HIP, LIKE_GCC, NVCC, OPENMP, ProgramCase
+from harness import GPURUN, on
+from programs.workshop import HIP, OPENMP, ProgramCase
 
 AMD = "hipv4-amdgcn-amd-amdhsa--"
 
@@ -130,18 +130,3 @@ class Files(ProgramCase):
                 file.write(struct.pack("<2Q", 1 << 20, 2 << 30))
             file.truncate(3 << 30)
         self.assertLess(bytes_read() - small, 1 << 20)
-
-
-class Fuzzer(ProgramCase):
-    def test_the_reader_survives_mutations_of_real_programs(self):
-        self.need("clang-19", "make")
-        corpus, fuzzer = self.scratch(), f"{os.path.relpath(BUILD, ROOT)}/fuzz/program"
-        recipes = [f"{OPENMP} -DUNIFIED --offload-arch=gfx90a", f"{HIP} --offload-arch=gfx90a",
-                   f"{HIP} --offload-arch=gfx90a --offload-compress", LIKE_GCC]
-        for recipe in recipes + [NVCC] * bool(shutil.which("nvcc")):
-            shutil.copy(self.stripped(self.build(recipe)), corpus)
-        self.succeed(["make", f"BUILD={os.path.relpath(BUILD, ROOT)}", fuzzer], cwd=ROOT,
-                     timeout=600)
-        done = self.succeed([f"{ROOT}/{fuzzer}", "-seed=1", "-runs=20000", "-timeout=10", corpus],
-                            cwd=corpus)
-        self.assertIn("Done 20000 runs", done.stderr)
