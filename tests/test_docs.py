@@ -1,0 +1,77 @@
+"""The documents' commands work, their links lead somewhere, and their messages exist."""
+import glob
+import os
+import re
+
+import sources
+from harness import ROOT, Case, on
+
+PAGES = sorted(glob.glob(f"{ROOT}/README.md") + glob.glob(f"{ROOT}/docs/*.md"))
+FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.S | re.M)
+
+
+def read(path):
+    with open(path) as file:
+        return file.read()
+
+
+def anchors(path):
+    """As GitHub makes them from headings."""
+    headings = re.findall(r"^#+ (.*)", FENCE.sub("", read(path)), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+class Commands(Case):
+    def run_page(self, path):
+        """In a stand-in for the repository's root, so that what a block writes is thrown away."""
+        root = self.scratch()
+        for name in os.listdir(ROOT):
+            os.symlink(f"{ROOT}/{name}", f"{root}/{name}")
+        for tag, block in FENCE.findall(read(path)):
+            if tag == "sh":
+                with self.subTest(block):
+                    self.need(*re.findall(r"^(mpi[\w.]+|cmake|lstopo) ", block, re.M))
+                    self.succeed(on("frontier", "bash", "-ec", block), cwd=root, HOME=root,
+                                 GPURUN_OPTIONS=f"--lease-dir {root}/leases")
+
+
+for page in PAGES:
+    if "sh" in dict(FENCE.findall(read(page))):
+        setattr(Commands, f"test_the_sh_blocks_of_{os.path.basename(page)[:-3]}_succeed",
+                lambda self, path=page: self.run_page(path))
+
+
+class Links(Case):
+    def test_relative_links_lead_to_files_and_headings(self):
+        broken = []
+        for path in PAGES + glob.glob(f"{ROOT}/tests/*/README.md"):
+            prose = re.sub("`[^`\n]*`", "", FENCE.sub("", read(path)))
+            for link in re.findall(r"\]\((?!\w+:)([^)\s]+)\)", prose):
+                name, _, anchor = link.partition("#")
+                target = os.path.join(os.path.dirname(path), name) if name else path
+                if not os.path.exists(target) or anchor and anchor not in anchors(target):
+                    broken.append(f"{os.path.relpath(path, ROOT)}: {link}")
+        self.assertEqual(broken, [])
+
+
+class Troubleshooting(Case):
+    def setUp(self):
+        """The first column of a table of messages quotes them, with "…" for what varies."""
+        tables = re.findall(r"^\| Message .*\n.*\n((?:\|.*\n)+)",
+                            read(f"{ROOT}/docs/troubleshooting.md"), re.M)
+        cells = re.findall(r"^\|(.*?)\|", "".join(tables), re.M)
+        self.quotes = [quote.split("…") for quote in re.findall("`(.*?)`", "".join(cells))]
+        self.assertGreater(len(self.quotes), 50)
+
+    def test_its_messages_are_in_the_source(self):
+        strings = "\n".join(sources.strings(sources.code()))
+        self.assertEqual([piece for quote in self.quotes for piece in quote
+                          if piece not in strings], [])
+
+    def test_it_has_every_warning_and_advice_of_a_plan(self):
+        notes = re.findall(r"\b(?:note_warning|note_advice|notes_add)\([^;\"#]*" + sources.STRING,
+                           sources.code())
+        patterns = [".*".join(map(re.escape, quote)) for quote in self.quotes]
+        self.assertGreater(len(notes), 20)
+        self.assertEqual([note for note in notes
+                          if not any(re.search(pattern, note) for pattern in patterns)], [])
