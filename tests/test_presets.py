@@ -112,6 +112,9 @@ class Masks(PresetCase):
             "0:0xff00", "1:0-3,8,100-109", " 1 : 0XF0 ; ", "0-1:0-3", "0:0-3;1:4-7",
             "1:0x3fff" + "0" * 24], [])
 
+    def test_open_ranges_are_read_as_the_runtime_reads_them(self):
+        self.compare("frontier", "5,2", ["1:-3,8-,+12,"], [])
+
     def test_a_bad_set_is_dropped_with_those_after_it(self):
         self.compare("frontier", "5,2", [], [
             "2:0-3", "0xff", "1:ff", "1:3-0", "1:0-3,2", "1:0x0", "1:", "0:bad;1:4-7",

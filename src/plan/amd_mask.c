@@ -39,6 +39,25 @@ static void reading_start(struct reading *reading, const struct plan *plan, cons
         reading->most_cus = MAX_CUS;
 }
 
+static bool read_end(struct text text, unsigned *number)
+{
+    text_skip(&text, "+");
+    return text_to_unsigned(text, number);
+}
+
+/* The runtime reads "-3" as 0-3, and "3-" as 3. */
+static bool read_range(struct text item, unsigned *first, unsigned *last)
+{
+    struct text low;
+
+    *first = 0;
+    if (item.length == 0 || !text_split(&item, '-', &low) ||
+        (low.length > 0 && !read_end(low, first)))
+        return false;
+    *last = *first;
+    return (item.length == 0 || read_end(item, last)) && *first <= *last;
+}
+
 /* The runtime's limits are one too high: `most` itself passes. */
 static const char *read_numbers(struct reading *reading, struct text list, unsigned most,
                                 struct idset *set)
@@ -47,7 +66,7 @@ static const char *read_numbers(struct reading *reading, struct text list, unsig
     for (struct text item; list.length > 0 && text_split(&list, ',', &item);) {
         unsigned first, last;
 
-        if (!text_to_range(item, &first, &last))
+        if (!read_range(item, &first, &last))
             return "has something other than a number or a rising range";
         reading->cut |= last >= most;
         for (unsigned id = first; id <= MIN(last, most); id++) {
