@@ -258,7 +258,7 @@ bool deal_make(struct deal *deal, const struct core_pool *pool, const struct cla
     AUTO(quota) quota = {0};
 
     deal->first = calloc(ranks + 1, sizeof *deal->first);
-    deal->cores = calloc(MAX(ranks, pool->count), sizeof *deal->cores);
+    deal->cores = calloc(MAX(ranks, pool->count) + 1, sizeof *deal->cores);
     if (!deal->first || !deal->cores)
         return fail_memory(err);
     if (!quota_make(&quota, pool, local ? claims : &everyone, local ? claim_count : 1,

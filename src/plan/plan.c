@@ -168,9 +168,7 @@ bool plan_make(struct plan *plan, struct facts facts, struct error *err)
     if (!make_rows(plan, &circle, sets.count, err))
         return false;
     /* Ranks that keep their CPUs have different ones, which must not sway their choice of GPUs. */
-    if (sets.count > 0)
-        seats_assign(plan, &sets,
-                     binding.keep_reason && facts.job->ranks != 1 ? NULL : &binding.pool);
+    seats_assign(plan, &sets, binding.keep_reason && facts.job->ranks != 1 ? NULL : &binding.pool);
     if ((sets.count > 0 && !facts.job->placed && !decide_sharing(plan, err)) ||
         !binding_deal(&binding, plan, &circle, err))
         return false;

@@ -149,6 +149,8 @@ void seats_assign(struct plan *plan, const struct sets *sets, const struct core_
     struct seat seats[MAX_GPUS];
     unsigned filled[MAX_GPUS] = {0};
 
+    if (count == 0)
+        return;
     for (unsigned set = 0; set < count; set++)
         seats[set] = describe_seat(plan, sets, set);
     if (request->slots_per_gpu || modulo)

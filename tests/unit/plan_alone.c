@@ -1,7 +1,6 @@
 /* Ranks that plan alone, each from what it can see. */
 #include "plan_trial.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* Makes the trial that rank's, which a launcher has bound to one CPU or not at all. */
@@ -77,6 +76,29 @@ static bool keeps(struct trial *trial)
 TEST(a_rank_keeps_its_mask_if_asked_or_if_the_pool_is_unknown_or_openmp_names_cpus)
 {
     trials_run(300, VARY_GPUS | VARY_THREADS | VARY_LOCALITY, keeps);
+}
+
+static bool agree_on_gpus(struct trial *trial)
+{
+    struct outcome first[TRIAL_RANKS];
+
+    trial->job.keep_reason = "the pool is unknown";
+    become(trial, 0, true);
+    if (trial->job.ranks < 2 || !trial_plan(trial))
+        return false;
+    memcpy(first, trial->ranks, trial->rank_count * sizeof *first);
+    become(trial, 1 + test_random(trial->job.ranks - 1), true);
+    CHECK(trial_plan(trial));
+    for (unsigned rank = 0; rank < trial->rank_count; rank++) {
+        CHECK_EQ(trial->ranks[rank].gpu, first[rank].gpu);
+        CHECK(idset_equal(&trial->ranks[rank].cus, &first[rank].cus));
+    }
+    return true;
+}
+
+TEST(ranks_that_keep_different_cpus_still_agree_on_gpus_and_cus)
+{
+    trials_run(300, VARY_ALL, agree_on_gpus);
 }
 
 static bool guesses_nothing(struct trial *trial)

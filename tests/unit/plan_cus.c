@@ -85,6 +85,7 @@ static bool follows_shares(struct trial *trial)
     trial->job.ranks = sharers * trial->pool.count;
     for (unsigned i = 0; i < sharers; i++)
         total += request->shares[i] = 1 + test_random(6);
+    CHECK(sharers > 1);
     if (trial->pool.count == 0 || trial->job.ranks > TRIAL_RANKS || !trial_plan(trial))
         return false;
     for (unsigned rank = 0; rank < trial->rank_count; rank++) {

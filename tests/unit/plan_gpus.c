@@ -6,6 +6,7 @@
 /* The nth GPU of the pool once the bias has turned it, as a place in the machine. */
 static unsigned pool_at(const struct trial *trial, unsigned nth)
 {
+    CHECK(trial->pool.count > 0);
     return trial->pool.at[(nth + trial->request.device_bias) % trial->pool.count];
 }
 
@@ -268,9 +269,9 @@ static bool forms_close_sets(struct trial *trial)
 {
     unsigned size = trial->request.gpus_per_rank = 2 + test_random(3);
     const struct gpu *first_of[TRIAL_GPUS] = {0};
-    unsigned used = 0;
+    unsigned used = 0, sets = trial->pool.count / size;
 
-    if (size > trial->pool.count)
+    if (sets == 0)
         return false;
     CHECK(trial_plan(trial));
     bool by_package = pool_divides(trial, size, true), by_numa = pool_divides(trial, size, false);
@@ -289,7 +290,7 @@ static bool forms_close_sets(struct trial *trial)
             first_of[place] = first;
         }
     }
-    CHECK_EQ(used, size * MIN(trial->rank_count, trial->pool.count / size));
+    CHECK_EQ(used, size * MIN(trial->rank_count, sets));
     return true;
 }
 

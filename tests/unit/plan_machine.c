@@ -48,14 +48,14 @@ static void draft_cores(struct draft *draft)
     bool unequal = one_in(3), hybrid = one_in(5);
     uint16_t l3 = 0;
 
-    for (uint16_t numa = 0; numa < sockets * numas; numa++) {
+    for (unsigned numa = 0; numa < sockets * numas; numa++) {
         draft->socket_of[numa] = numa / numas;
         for (unsigned group = unequal ? 1 + test_random(4) : groups; group > 0; group--, l3++) {
             for (unsigned core = unequal ? 1 + test_random(8) : size; core > 0; core--) {
                 struct core made = {.first_thread = (uint16_t)draft->count.cpus,
                                     .threads = (uint16_t)(hybrid ? 1 + test_random(2) : threads),
                                     .l3 = l3,
-                                    .numa = numa,
+                                    .numa = (uint16_t)numa,
                                     .socket = (uint16_t)(numa / numas)};
 
                 draft->cores[draft->count.cores++] = made;

@@ -39,6 +39,8 @@ struct trial {
     struct gpu_list pool;
     struct idset cpus, cores;
     unsigned threads; /* how many CPUs a rank asks for */
+    /* How many cores that takes. Where the two differ, cores are traded after they are dealt. */
+    unsigned fewest_cores, most_cores;
 
     /* Filled by trial_plan(). */
     struct plan plan;
@@ -56,6 +58,9 @@ static inline bool one_in(unsigned n)
 /* The caller frees *machine with machine_free(). */
 void machine_invent(struct machine *machine, bool any_locality);
 
+/* Fills a zeroed trial with a machine, a job and a request. */
+void trial_invent(struct trial *trial, enum vary vary);
+
 /* Runs `check` on the launches of that many seeds, times $GPURUN_TRIALS if that is set. It returns
  * whether its rule applied, and the test fails if that was rare. */
 void trials_run(unsigned count, enum vary vary, bool (*check)(struct trial *));
@@ -69,15 +74,25 @@ bool trial_plan(struct trial *trial);
 /* The caller frees *placement with placement_free(). */
 void trial_place(const struct trial *trial, unsigned row, struct placement *placement);
 
+const struct core *trial_core(const struct trial *trial, unsigned core);
 const struct gpu *trial_gpu(const struct trial *trial, unsigned rank);
+
+/* The CPUs of the pool that belong to the core. */
+struct idset trial_cpus_of(const struct trial *trial, unsigned core);
 
 /* The NUMA node and the socket of a GPU whose locality is known. */
 unsigned trial_numa(const struct trial *trial, const struct gpu *gpu);
 unsigned trial_socket(const struct trial *trial, const struct gpu *gpu);
 
+/* The NUMA node of the rank's GPU. */
+unsigned trial_home(const struct trial *trial, unsigned rank);
+
 unsigned trial_cores_in(const struct trial *trial, unsigned numa);
 unsigned trial_ranks_in(const struct trial *trial, unsigned numa);
 unsigned trial_warnings(const struct trial *trial);
+
+/* Whether every NUMA node can meet the requests of its own ranks. */
+bool trial_numas_suffice(const struct trial *trial);
 
 /* Whether a GPU of the pool is nearer to some cores than to others. */
 bool trial_has_locality(const struct trial *trial);
