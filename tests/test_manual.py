@@ -6,7 +6,7 @@ from harness import GPURUN, ROOT, Case, on
 from option_table import NAMES, OPTIONS, words
 
 PAGE = f"{ROOT}/gpurun/gpurun.1"
-VARIABLE = r"\b(?:OMPI_MCA_\w+|[A-Z][A-Z0-9]*_[A-Z0-9_n]+)\b"
+VARIABLE = r"\b(?:OMPI_MCA_\w+|[A-Z][A-Z0-9]*_[A-Z0-9_n]*)\b"
 # A value; two that gpurun hands to hwloc alone; one that only enters the cache's key.
 NOT_FOR_USERS = {"PCI_BUS_ID", "HWLOC_HIDE_ERRORS", "HWLOC_PLUGINS_PATH", "LD_LIBRARY_PATH"}
 
@@ -14,7 +14,7 @@ NOT_FOR_USERS = {"PCI_BUS_ID", "HWLOC_HIDE_ERRORS", "HWLOC_PLUGINS_PATH", "LD_LI
 def variables_in_code():
     code = sources.code()
     names = set(re.findall(VARIABLE, " ".join(sources.strings(code)).replace("_%u", "_n")))
-    names.update(re.findall(r'(?:getenv\(|env_\w+\([^,()]*, )"(\w+)"', code))
+    names.update(re.findall(r'(?:getenv\(|\benv, )"([A-Z]+)"', code))
     return names - NOT_FOR_USERS
 
 
