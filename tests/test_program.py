@@ -1,6 +1,6 @@
 """What gpurun makes of real compilers' output."""
 from harness import on
-from programs.workshop import GCC, HIP, HIP_OBJECT, LIKE_GCC, NVCC, OPENMP, ProgramCase
+from programs.workshop import CLANG, GCC, HIP, HIP_OBJECT, LIKE_GCC, NVCC, OPENMP, ProgramCase
 
 
 class OpenMP(ProgramCase):
@@ -38,6 +38,30 @@ class OpenMP(ProgramCase):
     def test_bitcode_is_not_held_to_its_target_but_gets_xnack(self):
         program = self.build(OPENMP, "-DUNIFIED --offload-arch=gfx942 -fopenmp-target-jit")
         self.expect(program, "", xnack="1")
+
+
+class Runtimes(ProgramCase):
+    """The real OpenMP and HSA runtimes, over the simulated driver."""
+
+    def test_openmp_finds_its_gpu_exactly_when_gpurun_does_not_warn(self):
+        self.need_runtime_for("mi300a")
+        self.need("clang-19")
+        libraries = self.succeed(["clang-19", "-print-resource-dir"]).stdout.strip() + "/../.."
+        program = self.build(CLANG, f"--offload-arch=gfx942:xnack+ -Wl,-rpath,{libraries} devices.c")
+        self.assertEqual(self.succeed(on("mi300a", program)).stdout, "0\n")
+        for machine, env, devices in [
+                ("mi300a", {}, 1), ("mi300a", {"HSA_XNACK": "0"}, 0),
+                ("mi300a", {"HSA_XNACK": "true"}, 0), ("frontier", {}, 0),
+                ("frontier", {"HSA_OVERRIDE_GFX_VERSION": "9.4.2"}, 1),
+                ("frontier", {"HSA_OVERRIDE_GFX_VERSION_4": "9.4.2"}, 1),
+                ("frontier", {"HSA_OVERRIDE_GFX_VERSION_5": "9.4.2"}, 0),
+                ("mi300a", {"HSA_OVERRIDE_GFX_VERSION": "9.4.2 "}, 0),
+                ("mi300a", {"HSA_OVERRIDE_GFX_VERSION": ""}, 0)]:
+            with self.subTest(machine, **env):
+                done = self.succeed(on(machine, "gpurun", "--rank=0", "--ranks=2", program),
+                                    timeout=60, **env)
+                self.assertEqual(done.stdout, f"{devices}\n")
+                self.assertEqual("gpurun: warning" in done.stderr, devices == 0, done.stderr)
 
 
 class Hip(ProgramCase):

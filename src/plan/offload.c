@@ -6,15 +6,15 @@
 #include <stdio.h>
 #include <string.h>
 
-#define ON_THE_CPU "its target regions will run on the CPU"
 #define NO_KERNELS "its kernels cannot start"
 
 /* What becomes of a program without code for its GPU, and the flag that takes the GPU's name. */
 static const struct toolchain_words {
     const char *outcome, *flag[VENDOR_COUNT];
 } toolchains[TOOLCHAIN_COUNT] = {
-    [TOOLCHAIN_LLVM] = {ON_THE_CPU, {"--offload-arch=", "--offload-arch="}},
-    [TOOLCHAIN_GCC] = {ON_THE_CPU,
+    [TOOLCHAIN_LLVM] = {"its target regions will run on the CPU",
+                        {"--offload-arch=", "--offload-arch="}},
+    [TOOLCHAIN_GCC] = {"its target regions cannot run there",
                        {"-foffload-options=amdgcn-amdhsa=-march=",
                         "-foffload-options=nvptx-none=-march-map="}},
     [TOOLCHAIN_HIP] = {NO_KERNELS, {"--offload-arch=", "nvcc -arch="}},
@@ -47,12 +47,12 @@ static void offload_review_targets(struct plan *plan, const struct gpu *gpu, uns
 
     if (match.bad_override)
         notes_add(&plan->notes, NOTE_WARNING, row,
-                  "the runtime will not start with '%.60s'; a version is written like 10.3.0",
+                  "the runtime will not start with '%s'; a version is written like 10.3.0",
                   match.override);
     if (!match.processor[0] || program->target_count == 0)
         return;
-    if (match.override)
-        snprintf(disguise, sizeof disguise, " (by %.60s)", match.override);
+    if (match.override[0])
+        snprintf(disguise, sizeof disguise, " (by %s)", match.override);
     if (match.with_xnack || match.without_xnack) {
         note_reason(&plan->notes, "the program has code for %s%s", match.processor, disguise);
     } else if (match.certain) {

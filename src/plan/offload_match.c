@@ -70,15 +70,17 @@ static enum fit (*const vendor_fit[VENDOR_COUNT])(const char *id, const char *pr
 
 static void match_override(struct match *match, char *const *env, const struct gpu *gpu)
 {
-    char names[80], more;
+    char name[40] = "HSA_OVERRIDE_GFX_VERSION", more;
+    size_t stem = strlen(name);
     unsigned major, minor, step;
 
-    snprintf(names, sizeof names, "HSA_OVERRIDE_GFX_VERSION_%u HSA_OVERRIDE_GFX_VERSION",
-             gpu->hsa_node);
-    match->override = env_find(env, names);
-    if (!match->override)
+    snprintf(name + stem, sizeof name - stem, "_%u", gpu->hsa_node);
+    if (!env_get(env, name))
+        name[stem] = '\0';
+    const char *version = env_get(env, name);
+    if (!version)
         return;
-    const char *version = strchr(match->override, '=') + 1;
+    snprintf(match->override, sizeof match->override, "%s=%.20s", name, version);
     /* NOLINTNEXTLINE(cert-err34-c): the runtime's own test, so that the two agree on any text */
     int fields = sscanf(version, "%u.%u.%u%c", &major, &minor, &step, &more);
 

@@ -4,9 +4,9 @@
 #include "plan/plan.h"
 
 struct match {
-    char processor[16];   /* what the runtime takes the GPU for; empty if that is not known */
-    const char *override; /* the "HSA_OVERRIDE_GFX_VERSION=..." that applies, or NULL */
-    bool bad_override;    /* the runtime refuses it, and does not start */
+    char processor[16]; /* what the runtime takes the GPU for; empty if that is not known */
+    char override[64];  /* the "HSA_OVERRIDE_GFX_VERSION=..." that applies, or empty */
+    bool bad_override;  /* the runtime refuses it, and does not start */
 
     /* Some image loads with XNACK on, or with it off. Both hold for any image that NVIDIA loads. */
     bool with_xnack, without_xnack;

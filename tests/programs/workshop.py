@@ -5,7 +5,8 @@ import tempfile
 from harness import Case, on
 
 SOURCES = os.path.dirname(os.path.realpath(__file__))
-OPENMP = "clang-19 -O1 -fopenmp -nogpulib -lomptarget.devicertl openmp.c"
+CLANG = "clang-19 -O1 -fopenmp -nogpulib -lomptarget.devicertl"
+OPENMP = f"{CLANG} openmp.c"
 HIP_OBJECT = "clang++-19 -x hip -nogpuinc -nogpulib -fuse-cuid=none -w kernel.hip"
 HIP = f"{HIP_OBJECT} -lamdhip64"
 GCC = "gcc-12 -fopenmp -foffload=amdgcn-amdhsa openmp.c"
