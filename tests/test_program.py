@@ -47,7 +47,7 @@ class Runtimes(ProgramCase):
         self.need_runtime_for("mi300a")
         self.need("clang-19")
         libraries = self.succeed(["clang-19", "-print-resource-dir"]).stdout.strip() + "/../.."
-        program = self.build(CLANG, f"--offload-arch=gfx942:xnack+ -Wl,-rpath,{libraries} devices.c")
+        program = self.build(CLANG, f"--offload-arch=gfx942:xnack+ -rpath {libraries} devices.c")
         self.assertEqual(self.succeed(on("mi300a", program)).stdout, "0\n")
         for machine, env, devices in [
                 ("mi300a", {}, 1), ("mi300a", {"HSA_XNACK": "0"}, 0),

@@ -1,6 +1,7 @@
 /* Prints how many GPUs the OpenMP runtime has found code for. */
 #include <omp.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 int main(int argc, char **argv)
 {
@@ -9,5 +10,6 @@ int main(int argc, char **argv)
         argc++;
     }
     printf("%d\n", omp_get_num_devices());
-    return !argv;
+    fflush(stdout);
+    _Exit(!argv); /* over the simulated driver, the runtime's shutdown can hang */
 }
