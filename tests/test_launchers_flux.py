@@ -14,7 +14,8 @@ def wrapped(blocks):
 
 
 class Flux(LaunchCase):
-    def node(self, shell_map, ranks, tasks, nodes, command_map=None, gpurun=("gpurun",)):
+    def node(self, shell_map, ranks, tasks, nodes, command_map=None, gpurun=("gpurun",),
+             machine="frontier"):
         """What the node's tasks get, the questions to the shell, and the calls of `flux`."""
         directory = self.scratch()
         with open(f"{directory}/flux", "w") as flux:
@@ -22,7 +23,7 @@ class Flux(LaunchCase):
                        + (f"echo '{command_map}'" if command_map else "exit 1"))
         os.chmod(f"{directory}/flux", 0o755)
         done = self.succeed(
-            on("frontier", sys.executable, f"{TESTS}/flux_shell.py", shell_map,
+            on(machine, sys.executable, f"{TESTS}/flux_shell.py", shell_map,
                ",".join(map(str, ranks)), *gpurun, "witness"),
             PATH=f"{directory}:{ENV['PATH']}", FLUX_JOB_SIZE=str(tasks), FLUX_JOB_NNODES=str(nodes),
             FLUX_JOB_ID="ƒ2a", FLUX_JOB_TMPDIR=directory, SIM_OUT=f"{directory}/out")
@@ -57,6 +58,11 @@ class Flux(LaunchCase):
             ranks, _, calls = self.node("-", [8, 9], 32, 2, command_map=answer)
             self.assertEqual(([rank[:2] for rank in ranks], len(calls)),
                              ([([0], [None]), ([1], [None])], 1))
+
+    def test_tasks_on_part_of_a_node_keep_all_the_cores_that_they_asked_for(self):
+        far_from_gpu_0 = ("env", "CUDA_VISIBLE_DEVICES=0", "gpurun", "-q")
+        ranks, _, _ = self.node("", [0], 1, 1, gpurun=far_from_gpu_0, machine="frontier --cpus 0-3")
+        self.assertEqual(ranks, [([0], [None], [0, 1, 2, 3])])
 
     def test_an_inner_gpurun_does_not_ask_again(self):
         ranks, questions, _ = self.node(wrapped(UNEVEN), range(18, 21), 21, 3,

@@ -88,6 +88,16 @@ static void read_pool(struct job *job, const struct launcher *launcher, unsigned
     }
 }
 
+/* A job that has the whole node may have asked for any number of CPUs. */
+static unsigned infer_cpus_per_rank(const struct job *job)
+{
+    struct idset ceiling = read_ceiling(&job->own_cpus);
+
+    return job->ranks == RANKS_UNKNOWN || idset_equal(&ceiling, &job->pool_cpus)
+               ? 0
+               : idset_count(&job->pool_cpus) / job->ranks;
+}
+
 static void grant_wishes(struct job *job, const struct ancestry *ancestry,
                          const struct words *command)
 {
@@ -147,6 +157,8 @@ bool resources_read_cpus(struct job *job, const struct launcher *launcher, unsig
     if (launcher) {
         job->cpus_per_rank = variable_hint(job->env, launcher->cpus_var);
         read_pool(job, launcher, launched, ancestry);
+        if (launcher->sizes_pool)
+            job->cpus_per_rank = infer_cpus_per_rank(job);
         if (launcher->takes_wishes)
             grant_wishes(job, ancestry, command);
     }

@@ -94,6 +94,7 @@ const struct launcher launchers[] = {
         /* mpibind turns the shell's binding of CPUs and of GPUs off, and this variable with it. */
         .pool_var = "CUDA_DEVICE_ORDER",
         .bound_vars = "FLUX_TASK_LOCAL_ID",
+        .sizes_pool = true,
         .deals_gpus = true,
     },
     {

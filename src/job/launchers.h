@@ -22,7 +22,8 @@ struct launcher {
 
     const char *bound_vars; /* one of them is set if the launcher may have bound the rank */
     const char *cpus_var;   /* CPUs for each rank */
-    bool takes_wishes;      /* its options and settings are among those of wishes.c */
+    bool sizes_pool; /* it has no such variable, but gives a job just the CPUs that it asked for */
+    bool takes_wishes; /* its options and settings are among those of wishes.c */
 
     bool deals_gpus;   /* it can give each rank its own list of GPUs and leave no sign */
     bool picks_device; /* its programs take GPU rank mod count by themselves */
