@@ -7,7 +7,7 @@ import re
 import shlex
 
 from harness import numbers, on
-from launched import LaunchCase, given, parse, wired
+from launched import GPUS, LaunchCase, given, parse
 
 # chain: the ancestors from the outermost on, and last the rank's own CPUs, as "name=CPUs".
 # pool: the CPUs that gpurun may deal, or None if the rank must keep its own.
@@ -143,6 +143,8 @@ DERIVED = {
         "Slurm", 2, 4, None, [1], PART),
     "srun_bound_by_rank": Row("slurmstepd=0-63 16-31", step(1, "0,1", 32)
                               + "SLURM_CPU_BIND_TYPE=rank_ldom", "Slurm", 1, 2, None),
+    "srun_at_a_site_that_binds_nothing": Row("slurmstepd=0-127 0-127", step(1, "0,1", 4),
+                                             "Slurm", 1, 2, None),
     "srun_without_task_ids": Row("slurmstepd=0-7 0-7", step(4, "", 8, "0xff", "2(x2),5", 2),
                                  "Slurm", 4, 5, "0-7"),
     "a_scripts_copy_of_slurms_rank": Row(
@@ -211,7 +213,8 @@ class Table(LaunchCase):
         if row.cus:
             self.assertEqual({PART if mask else WHOLE for mask in rank.cus}, {row.cus}, said)
         if row.pool == "0-127" and len(rank.gpus) == 1:
-            self.assertTrue(set(rank.cpus) & set(wired(*rank.gpus)), said)
+            numa = GPUS[rank.gpus[0]]["numa"]
+            self.assertEqual({cpu % 64 // 16 for cpu in rank.cpus}, {numa}, said)
 
 
 def with_rows(rows):
@@ -220,3 +223,14 @@ def with_rows(rows):
 
 Observed = type("Observed", (Table,), with_rows(OBSERVED))
 Derived = type("Derived", (Table,), with_rows(DERIVED))
+
+
+class BadVariables(LaunchCase):
+    def test_each_is_refused_by_name(self):
+        for variables, word in ((ompi(4, 4), "OMPI_COMM_WORLD_LOCAL_SIZE"),
+                                (hydra("one", 2), "MPI_LOCALRANKID"),
+                                (hydra(0, 0), "MPI_LOCALNRANKS"),
+                                (step(0, "0,x", 2), "SLURM_GTIDS"),
+                                (step(0, "", 2, per_node="2(x", node=1), "TASKS_PER_NODE"),
+                                ("FLUX_TASK_LOCAL_ID=-1", "FLUX_TASK_LOCAL_ID")):
+            self.refuse(["sh", "-c", f"exec env {variables} gpurun true"], word)

@@ -12,21 +12,21 @@ struct launcher {
     bool (*find_size)(char *const *env, pid_t launcher_pid, unsigned *ranks, struct error *err);
     /* Where rank_var can mislead. */
     void (*correct_rank)(struct job *job, const struct words *command);
-    bool needs_size; /* its rank variable alone is some script's copy */
-    bool imitated;   /* srun sets its variables too, for Cray's MPI */
 
     const char *commands;  /* what users type */
     const char *processes; /* the names in /proc of the rank's parent and of that one's own */
-    bool parent_has_pool;  /* that parent runs on exactly the job's CPUs */
-    const char *pool_var;  /* if not NULL, that is sure only where this is set */
+    const char *pool_var;  /* if not NULL, parent_has_pool is sure only where this is set */
 
     const char *bound_vars; /* one of them is set if the launcher may have bound the rank */
     const char *cpus_var;   /* CPUs for each rank */
-    bool sizes_pool; /* it has no such variable, but gives a job just the CPUs that it asked for */
-    bool takes_wishes; /* its options and settings are among those of wishes.c */
 
-    bool deals_gpus;   /* it can give each rank its own list of GPUs and leave no sign */
-    bool picks_device; /* its programs take GPU rank mod count by themselves */
+    bool needs_size;      /* its rank variable alone is some script's copy */
+    bool imitated;        /* srun sets its variables too, for Cray's MPI */
+    bool parent_has_pool; /* the rank's parent runs on exactly the job's CPUs */
+    bool sizes_pool;      /* it has no cpus_var, but gives a job just the CPUs that it asked for */
+    bool takes_wishes;    /* its options and settings are among those of wishes.c */
+    bool deals_gpus;      /* it can give each rank its own list of GPUs and leave no sign */
+    bool picks_device;    /* its programs take GPU rank mod count by themselves */
 };
 
 /* Where the ancestors do not tell, an earlier row is taken to run inside a later one. */

@@ -224,7 +224,7 @@ static bool deal_without_node_plan(struct binding *binding, struct plan *plan,
         return true;
     }
     note_reason(&plan->notes, "cores are split by rank, since the others' GPUs are not known");
-    if (!dealt_split_by_rank(plan, &binding->pool, &deal, err))
+    if (!dealt_split_by_rank(plan, &binding->pool, binding->demand, &deal, err))
         return false;
     give_cores(&plan->rows[plan->own_row], &deal, job->rank);
     adopt_cores(plan, &deal);

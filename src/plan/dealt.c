@@ -63,8 +63,8 @@ bool dealt_find_territory(const struct plan *plan, const struct core_pool *pool,
     return true;
 }
 
-bool dealt_split_by_rank(const struct plan *plan, const struct core_pool *pool, struct deal *deal,
-                         struct error *err)
+bool dealt_split_by_rank(const struct plan *plan, const struct core_pool *pool,
+                         struct demand demand, struct deal *deal, struct error *err)
 {
     const struct node_gpus node = node_gpus_list(plan);
     const unsigned ranks = plan->facts.job->ranks, count = MAX(MIN(ranks, node.count), 1);
@@ -74,5 +74,5 @@ bool dealt_split_by_rank(const struct plan *plan, const struct core_pool *pool, 
     for (unsigned i = 0; i < count; i++)
         claims[i] = (struct claim){&node.near[i], MIN(node.count, 1),
                                    (i + 1) * ranks / count - i * ranks / count};
-    return deal_make(deal, pool, claims, count, (struct demand){.all = true}, err);
+    return deal_make(deal, pool, claims, count, demand, err);
 }

@@ -24,6 +24,6 @@ struct circle dealt_find_circle(struct plan *plan);
 bool dealt_find_territory(const struct plan *plan, const struct core_pool *pool, unsigned densest,
                           struct demand demand, struct idset *cpus, struct error *err);
 
-/* Splits the pool evenly by the ranks' numbers on the node, each near the GPU of its number. */
-bool dealt_split_by_rank(const struct plan *plan, const struct core_pool *pool, struct deal *deal,
-                         struct error *err);
+/* Splits the pool by the ranks' numbers on the node, each near the GPU of its number. */
+bool dealt_split_by_rank(const struct plan *plan, const struct core_pool *pool,
+                         struct demand demand, struct deal *deal, struct error *err);
