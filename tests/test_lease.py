@@ -247,6 +247,7 @@ class Holding(LeaseCase):
     def test_a_holder_that_was_process_1_of_its_container_does_not_live_on_in_ours(self):
         self.run_here("unshare", "--pid", "--fork", *self.lease("true"), **ONE_GPU)
         self.hold(**ONE_GPU)
+        self.assert_busy(**ONE_GPU)
 
     def test_closed_standard_streams_stay_closed_and_one_descriptor_is_added(self):
         out = f"{self.scratch()}/fds"
