@@ -56,7 +56,10 @@ static bool division_draw(const struct division *division, enum detail detail,
         unsigned left = (from * width + whole / 2) / whole,
                  right = (to * width + whole / 2) / whole;
 
-        fits &= BRACKETS + strlen(format_label(share, detail, label)) <= right - left;
+        size_t length = strlen(format_label(share, detail, label));
+
+        /* Room for any rank's number, so that GPUs that are divided alike look alike. */
+        fits &= BRACKETS + MAX(length, division->field.tile_width - 1) <= right - left;
         if (canvas)
             canvas_add(canvas,
                        (struct mark){MARK_BAR, line, division->field.bar_column + left,

@@ -30,7 +30,7 @@ struct record {
 static const struct field {
     const char *record, *key;
     enum { FIELD_NUMBER, FIELD_FLAG, FIELD_STRING, FIELD_SET, FIELD_ADDRESS } type;
-    size_t offset, size;
+    unsigned offset, size;
     unsigned most; /* of a number */
 } fields[] = {
     {"gpurunNode", "allowed_cpus", FIELD_SET, AT(node.allowed_cpus), 0},
