@@ -2,6 +2,7 @@
  * these stand for what a launch learns elsewhere:
  *
  *     FUZZ_ABSENT    a number whose bits take GPUs out of the node
+ *     FUZZ_COMMAND   the launcher's command line
  *     FUZZ_CPUS      the process's affinity
  *     FUZZ_TARGET    the program's AMD code
  *     FUZZ_TASKMAP   Flux's answer */
@@ -11,6 +12,7 @@
 #include "base/env.h"
 #include "job/flux.h"
 #include "job/variable.h"
+#include "job/wishes.h"
 
 #include <sched.h>
 #include <spawn.h>
@@ -84,6 +86,18 @@ static void start_on(struct text list)
     sched_setaffinity(0, sizeof cpus, (const cpu_set_t *)&cpus);
 }
 
+static void read_command(char *const *env, const char *line)
+{
+    AUTO(words) command = {strdup(line), strlen(line) + 1};
+
+    assert(command.text);
+    for (char *blank = command.text; (blank = strchr(blank, ' '));)
+        *blank++ = '\0';
+    struct wishes wishes = wishes_read(env, &command, &command);
+
+    assert(wishes.set_size <= IDSET_LIMIT && (wishes.names_cpus || wishes.set_size == 0));
+}
+
 static struct program imagine_program(struct text target)
 {
     struct program program = {.target_count = target.length > 0};
@@ -99,6 +113,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     AUTO(machine) machine = {0};
     const struct program program = imagine_program(env_text(env.at, "FUZZ_TARGET"));
     const char *taskmap = env_get(env.at, "FUZZ_TASKMAP");
+    const char *command = env_get(env.at, "FUZZ_COMMAND");
     struct error err = {0};
     struct job job;
 
@@ -106,6 +121,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (taskmap)
         assert(flux_count_neighbours(taskmap, variable_hint(env.at, "FLUX_TASK_RANK")) <=
                MAX_RANKS);
+    if (command)
+        read_command(env.at, command);
     start_on(env_text(env.at, "FUZZ_CPUS"));
     const struct idset started_on = affinity;
     bool read = options_read(&options, (char *[]){NULL}, env.at, &err) &&
