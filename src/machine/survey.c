@@ -46,6 +46,8 @@ bool survey_make(struct survey *survey, struct survey_source source, struct erro
 {
     /* hwloc's plugins take longer to load than the survey itself. */
     static char no_plugins[] = "HWLOC_PLUGINS_PATH=/dev/null", silent[] = "HWLOC_HIDE_ERRORS=2";
+    /* Its own XML parser is always there, and an old hwloc reads nothing with a new libxml2. */
+    static char own_parser[] = "HWLOC_LIBXML=0";
     char root[sizeof "HWLOC_FSROOT=" + PATH_MAX];
     char **const inherited = environ;
     struct error missing;
@@ -59,12 +61,13 @@ bool survey_make(struct survey *survey, struct survey_source source, struct erro
 
     /* hwloc takes these settings from the environment alone. Swapping in a copy leaves the
      * program's environment untouched. */
-    AUTO_FREE char **copy = calloc(count + 4, sizeof *copy);
+    AUTO_FREE char **copy = calloc(count + 5, sizeof *copy);
     char **next = copy;
     if (!copy)
         return fail_memory(err);
     *next++ = no_plugins;
     *next++ = silent;
+    *next++ = own_parser;
     if (source.root && *source.root) {
         snprintf(root, sizeof root, "HWLOC_FSROOT=%s", source.root);
         *next++ = root;
