@@ -12,7 +12,7 @@ FISH_COMPLETION_DIR ?= $(DATADIR)/fish/vendor_completions.d
 
 .PHONY: install uninstall static dist
 
-DOCUMENTS := README.md $(shell find docs examples -type f)
+DOCUMENTS := $(wildcard *.md) $(shell find docs examples -type f)
 
 # What is installed: the source, the destination and the mode. Both targets below go through it.
 define each_file
