@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define MPS_LIMIT "CUDA_MPS_ACTIVE_THREAD_PERCENTAGE"
-
 enum {
     PATIENCE = 120, /* seconds: all ranks of a node start the runtime at once */
     SM_GRAIN = 2,   /* MPS rounds a share to pairs of SMs */
@@ -18,15 +16,15 @@ enum {
 struct question {
     const struct runtime *runtime;
     struct idset wanted;
-    bool unlimited; /* ask as a client without an MPS limit of its own */
+    bool without_mps;
 };
 
 static bool question_ask(const void *input, void *devices, struct error *err)
 {
     const struct question *question = input;
 
-    if (question->unlimited)
-        unsetenv(MPS_LIMIT);
+    if (question->without_mps)
+        setenv("CUDA_MPS_PIPE_DIRECTORY", "/dev/null", 1);
     return question->runtime->ask(environ, &question->wanted, devices, err);
 }
 
@@ -101,10 +99,11 @@ static void check_amd_share(const struct placement *placement, unsigned nth,
     check_xnack(placement, device, verdict);
 }
 
-/* Under a limit CUDA counts only the SMs that are left, so a second client asks for the whole. */
+/* An MPS client counts only the SMs that it is left, so a process without MPS asks for the whole.
+ * It makes no context. */
 static unsigned count_all_sms(unsigned place)
 {
-    struct question question = {.runtime = &cuda_runtime, .unlimited = true};
+    struct question question = {.runtime = &cuda_runtime, .without_mps = true};
     AUTO_FREE struct devices *devices = malloc(sizeof *devices);
     struct error err;
 

@@ -7,7 +7,7 @@ from vendors import VendorCase, after, installed, without
 
 class CheckCase(VendorCase):
     def check(self, machine, *options, setup="", launcher=(), **env):
-        if machine.startswith("perlmutter"):
+        if machine.startswith(("perlmutter", "cpu-only")):
             env.setdefault("LD_LIBRARY_PATH", self.mocks)
         else:
             self.need_runtime_for(machine)
@@ -205,6 +205,12 @@ class Cuda(CheckCase):
     def test_a_share_under_mps_is_counted(self):
         self.agrees(self.check("perlmutter", *rank(0, 16), **self.mps_daemon()),
                     "GPU 0 0000:03:00.0 sm_80", "26 of 108 SMs under MPS")
+
+    def test_a_daemons_own_limit_matters_only_below_the_share(self):
+        env = {**self.mps_daemon(), "MOCK_MPS": "40"}
+        self.agrees(self.check("perlmutter", *rank(0, 16), **env), "26 of 108 SMs")
+        self.differs(self.check("perlmutter", *rank(0, 8), **env), "42 of 108 SMs, not 50%",
+                     "limit of its own")
 
     def test_a_client_that_misses_the_daemon_is_caught(self):
         env = self.mps_daemon()

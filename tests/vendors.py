@@ -55,4 +55,4 @@ class VendorCase(Case):
         lock = open(f"{pipes}/control_lock", "w")
         self.addCleanup(lock.close)
         fcntl.lockf(lock, fcntl.LOCK_EX)
-        return dict(CUDA_MPS_PIPE_DIRECTORY=pipes, MOCK_MPS="1")
+        return dict(CUDA_MPS_PIPE_DIRECTORY=pipes, MOCK_MPS="100")

@@ -1,7 +1,7 @@
 /* Stands in for libcuda and NVML on a simulated machine, with the GPUs in /proc/driver/nvidia as
  * A100s. CUDA numbers them against PCI order, which it is free to do.
  *
- * MOCK_MPS=1    clients reach an MPS daemon
+ * MOCK_MPS=n    clients that find the pipe directory reach an MPS daemon, which allows n per cent
  * MOCK_MIG=1    NVML's GPU 0 holds the instances 1/0 and 2/0
  * MOCK_FAIL=f   the function f fails, or with "f crash" aborts
  */
@@ -10,6 +10,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
+#include <unistd.h>
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
@@ -96,11 +98,19 @@ int cuDeviceGet(int *device, int ordinal)
     return 0;
 }
 
+static int limit_in(const char *variable)
+{
+    const char *value = getenv(variable);
+
+    return value ? (int)strtol(value, NULL, 10) : 100;
+}
+
 int cuDeviceGetAttribute(int *value, int attribute, int device)
 {
-    const char *limit = getenv("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE");
-    bool mps = getenv("MOCK_MPS");
-    int percent = mps && limit ? (int)strtol(limit, NULL, 10) : 100;
+    const char *pipes = getenv("CUDA_MPS_PIPE_DIRECTORY");
+    bool mps = getenv("MOCK_MPS") && pipes && access(pipes, X_OK) == 0;
+    int percent =
+        mps ? MIN(limit_in("MOCK_MPS"), limit_in("CUDA_MPS_ACTIVE_THREAD_PERCENTAGE")) : 100;
     const int answers[134] = {[16] = SMS * percent / 100 / 2 * 2,
                               [33] = (int)visible[device]->bus,
                               [75] = 8,
