@@ -1,6 +1,7 @@
 """What the tests share: running commands, here and on simulated machines."""
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -20,11 +21,21 @@ from machines import MACHINES, truth  # noqa: E402, F401
 KEPT = ("HOME", "TMPDIR", "SIM_ROCR", "ASAN_OPTIONS", "UBSAN_OPTIONS")
 ENV = {name: os.environ[name] for name in KEPT if name in os.environ}
 ENV.update(PATH=f"{BUILD}:{os.environ['PATH']}", OMPI_ALLOW_RUN_AS_ROOT="1",
-           OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1")
+           OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
+           OMPI_MCA_plm_rsh_agent="false")
+
+
+def need_simulated_driver(machine):
+    for header in "hsa/hsa.h", "libdrm/amdgpu_drm.h":
+        if not os.path.exists(f"/usr/include/{header}") and any(
+                gpu["vendor"] == "amd" for gpu in truth(machine.split()[0])["gpus"]):
+            raise unittest.SkipTest(f"AMD's runtime cannot be simulated without {header}")
 
 
 def on(machine, *command):
     """The command line that runs a command on a simulated machine, as in "frontier --cpus 0-7"."""
+    if re.search(r"\bwitness\b(?! --no-gpu)|--check\b", " ".join(map(str, command))):
+        need_simulated_driver(machine)
     return [ON, *machine.split(), "--", *command]
 
 
@@ -64,10 +75,7 @@ class Case(unittest.TestCase):
         out = f"{self.scratch()}/witnesses"
         done = self.succeed(on(machine, *command), SIM_OUT=out, **env)
         with open(out) as lines:
-            seen = [json.loads(line) for line in lines]
-        if any("gpus" in witness for witness in seen):
-            self.need_simulated_driver(machine)
-        return seen, done.stderr
+            return [json.loads(line) for line in lines], done.stderr
 
     def scratch(self):
         directory = tempfile.TemporaryDirectory(prefix="gpurun-test-")
@@ -79,15 +87,9 @@ class Case(unittest.TestCase):
             if not shutil.which(program):
                 self.skipTest(f"{program} is not installed")
 
-    def need_simulated_driver(self, machine):
-        amd = any(gpu["vendor"] == "amd" for gpu in truth(machine.split()[0])["gpus"])
-        for header in "hsa/hsa.h", "libdrm/amdgpu_drm.h":
-            if amd and not os.path.exists(f"/usr/include/{header}"):
-                self.skipTest(f"AMD's runtime cannot be simulated without {header}")
-
     def need_runtime_for(self, machine):
         """Debian 12's HSA runtime predates the MI300 and RDNA 3."""
-        self.need_simulated_driver(machine)
+        need_simulated_driver(machine)
         prefix = ENV.get("SIM_ROCR") or f"{ENV.get('TMPDIR', '/tmp')}/rocr63"
         if machine.startswith(("mi300", "workstation")) and not os.path.isdir(f"{prefix}/lib"):
             self.skipTest(f"{machine} needs ROCr 6.3 or later: set SIM_ROCR to its prefix")

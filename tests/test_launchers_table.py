@@ -198,6 +198,7 @@ class Table(LaunchCase):
         return parse(done.stdout)[0][0], done.stderr
 
     def check(self, row):
+        self.need_runtime_for(row.machine)
         witness, said = self.launch(row)
         rank = given(witness)
         self.assertIn(f"RANK:{row.rank} ", said)
