@@ -5,14 +5,14 @@
 <info name="gpurunFormat" value="1"/>
 <info name="gpurunSimulated" value="frontier of tests/sim"/>
 <info name="gpurunNode" value="allowed_cpus=0-127"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:c1:00.0; near_cpus=48-55,112-119; device_id=29704; minor=128; hsa_node=4; cus=110; dies=1; grain=1; row=8; max_processes=13; target=gfx90a; uuid=GPU-0c46a9d5f4e7a249"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:c6:00.0; near_cpus=56-63,120-127; device_id=29704; minor=129; hsa_node=5; cus=110; dies=1; grain=1; row=8; max_processes=13; target=gfx90a; uuid=GPU-6f96be53973043a0"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:c9:00.0; near_cpus=16-23,80-87; device_id=29704; minor=130; hsa_node=6; cus=110; dies=1; grain=1; row=8; max_processes=13; target=gfx90a; uuid=GPU-5c2b5ad942f775a4"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:ce:00.0; near_cpus=24-31,88-95; device_id=29704; minor=131; hsa_node=7; cus=110; dies=1; grain=1; row=8; max_processes=13; target=gfx90a; uuid=GPU-ba2ffd5ebe4567f8"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:d1:00.0; near_cpus=0-7,64-71; device_id=29704; minor=132; hsa_node=8; cus=110; dies=1; grain=1; row=8; max_processes=13; target=gfx90a; uuid=GPU-cfede48c97f51dbe"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:d6:00.0; near_cpus=8-15,72-79; device_id=29704; minor=133; hsa_node=9; cus=110; dies=1; grain=1; row=8; max_processes=13; target=gfx90a; uuid=GPU-6b4f25a221f5a21e"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:d9:00.0; near_cpus=32-39,96-103; device_id=29704; minor=134; hsa_node=10; cus=110; dies=1; grain=1; row=8; max_processes=13; target=gfx90a; uuid=GPU-a62301a6ae1b8676"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:de:00.0; near_cpus=40-47,104-111; device_id=29704; minor=135; hsa_node=11; cus=110; dies=1; grain=1; row=8; max_processes=13; target=gfx90a; uuid=GPU-a6a79d41cca3f7c4"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:c1:00.0; near_cpus=48-55,112-119; device_id=29704; minor=128; hsa_node=4; cus=110; dies=1; grain=1; row=8; max_processes=13; sramecc_on=1; target=gfx90a; uuid=GPU-0c46a9d5f4e7a249"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:c6:00.0; near_cpus=56-63,120-127; device_id=29704; minor=129; hsa_node=5; cus=110; dies=1; grain=1; row=8; max_processes=13; sramecc_on=1; target=gfx90a; uuid=GPU-6f96be53973043a0"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:c9:00.0; near_cpus=16-23,80-87; device_id=29704; minor=130; hsa_node=6; cus=110; dies=1; grain=1; row=8; max_processes=13; sramecc_on=1; target=gfx90a; uuid=GPU-5c2b5ad942f775a4"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:ce:00.0; near_cpus=24-31,88-95; device_id=29704; minor=131; hsa_node=7; cus=110; dies=1; grain=1; row=8; max_processes=13; sramecc_on=1; target=gfx90a; uuid=GPU-ba2ffd5ebe4567f8"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:d1:00.0; near_cpus=0-7,64-71; device_id=29704; minor=132; hsa_node=8; cus=110; dies=1; grain=1; row=8; max_processes=13; sramecc_on=1; target=gfx90a; uuid=GPU-cfede48c97f51dbe"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:d6:00.0; near_cpus=8-15,72-79; device_id=29704; minor=133; hsa_node=9; cus=110; dies=1; grain=1; row=8; max_processes=13; sramecc_on=1; target=gfx90a; uuid=GPU-6b4f25a221f5a21e"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:d9:00.0; near_cpus=32-39,96-103; device_id=29704; minor=134; hsa_node=10; cus=110; dies=1; grain=1; row=8; max_processes=13; sramecc_on=1; target=gfx90a; uuid=GPU-a62301a6ae1b8676"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:de:00.0; near_cpus=40-47,104-111; device_id=29704; minor=135; hsa_node=11; cus=110; dies=1; grain=1; row=8; max_processes=13; sramecc_on=1; target=gfx90a; uuid=GPU-a6a79d41cca3f7c4"/>
 <info name="gpurunNIC" value="kind=Slingshot; name=cxi0; pci=0000:c5:00.0; near_cpus=56-63,120-127"/>
 <info name="gpurunNIC" value="kind=Slingshot; name=cxi1; pci=0000:cd:00.0; near_cpus=24-31,88-95"/>
 <info name="gpurunNIC" value="kind=Slingshot; name=cxi2; pci=0000:d5:00.0; near_cpus=8-15,72-79"/>

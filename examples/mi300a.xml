@@ -5,10 +5,10 @@
 <info name="gpurunFormat" value="1"/>
 <info name="gpurunSimulated" value="mi300a of tests/sim"/>
 <info name="gpurunNode" value="allowed_cpus=0-191"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:02:00.0; near_cpus=0-23,96-119; device_id=29856; minor=128; hsa_node=4; cus=228; dies=6; grain=6; row=24; max_processes=13; apu=1; target=gfx942; uuid=GPU-49b7d472199e793f"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0001:02:00.0; near_cpus=24-47,120-143; device_id=29856; minor=136; hsa_node=5; cus=228; dies=6; grain=6; row=24; max_processes=13; apu=1; target=gfx942; uuid=GPU-94da4cbce8430369"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0002:02:00.0; near_cpus=48-71,144-167; device_id=29856; minor=144; hsa_node=6; cus=228; dies=6; grain=6; row=24; max_processes=13; apu=1; target=gfx942; uuid=GPU-6acec810d1009cd6"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0003:02:00.0; near_cpus=72-95,168-191; device_id=29856; minor=152; hsa_node=7; cus=228; dies=6; grain=6; row=24; max_processes=13; apu=1; target=gfx942; uuid=GPU-d8ae89de7ebc249b"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:02:00.0; near_cpus=0-23,96-119; device_id=29856; minor=128; hsa_node=4; cus=228; dies=6; grain=6; row=24; max_processes=13; sramecc_on=1; apu=1; target=gfx942; uuid=GPU-49b7d472199e793f"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0001:02:00.0; near_cpus=24-47,120-143; device_id=29856; minor=136; hsa_node=5; cus=228; dies=6; grain=6; row=24; max_processes=13; sramecc_on=1; apu=1; target=gfx942; uuid=GPU-94da4cbce8430369"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0002:02:00.0; near_cpus=48-71,144-167; device_id=29856; minor=144; hsa_node=6; cus=228; dies=6; grain=6; row=24; max_processes=13; sramecc_on=1; apu=1; target=gfx942; uuid=GPU-6acec810d1009cd6"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0003:02:00.0; near_cpus=72-95,168-191; device_id=29856; minor=152; hsa_node=7; cus=228; dies=6; grain=6; row=24; max_processes=13; sramecc_on=1; apu=1; target=gfx942; uuid=GPU-d8ae89de7ebc249b"/>
 <info name="gpurunNIC" value="kind=Slingshot; name=cxi0; pci=0000:01:00.0; near_cpus=0-23,96-119"/>
 <info name="gpurunNIC" value="kind=Slingshot; name=cxi1; pci=0001:01:00.0; near_cpus=24-47,120-143"/>
 <info name="gpurunNIC" value="kind=Slingshot; name=cxi2; pci=0002:01:00.0; near_cpus=48-71,144-167"/>

@@ -5,14 +5,14 @@
 <info name="gpurunFormat" value="1"/>
 <info name="gpurunSimulated" value="mi300x of tests/sim"/>
 <info name="gpurunNode" value="allowed_cpus=0-191"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:3d:00.0; near_cpus=0-47,96-143; device_id=29857; minor=128; hsa_node=2; cus=304; dies=8; grain=8; row=32; max_processes=13; target=gfx942; uuid=GPU-114c297a5d5db6ba"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:4e:00.0; near_cpus=0-47,96-143; device_id=29857; minor=136; hsa_node=3; cus=304; dies=8; grain=8; row=32; max_processes=13; target=gfx942; uuid=GPU-22b9e60d3d644c81"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:5f:00.0; near_cpus=0-47,96-143; device_id=29857; minor=144; hsa_node=4; cus=304; dies=8; grain=8; row=32; max_processes=13; target=gfx942; uuid=GPU-70bbe22aa64ac740"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:1b:00.0; near_cpus=0-47,96-143; device_id=29857; minor=152; hsa_node=5; cus=304; dies=8; grain=8; row=32; max_processes=13; target=gfx942; uuid=GPU-7ee321eb4ec68aa5"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:bd:00.0; near_cpus=48-95,144-191; device_id=29857; minor=160; hsa_node=6; cus=304; dies=8; grain=8; row=32; max_processes=13; target=gfx942; uuid=GPU-f6b512af7bdd114e"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:cd:00.0; near_cpus=48-95,144-191; device_id=29857; minor=168; hsa_node=7; cus=304; dies=8; grain=8; row=32; max_processes=13; target=gfx942; uuid=GPU-38556cc5bc52a433"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:dd:00.0; near_cpus=48-95,144-191; device_id=29857; minor=176; hsa_node=8; cus=304; dies=8; grain=8; row=32; max_processes=13; target=gfx942; uuid=GPU-9c538348c4392925"/>
-<info name="gpurunGPU" value="vendor=AMD; pci=0000:9d:00.0; near_cpus=48-95,144-191; device_id=29857; minor=184; hsa_node=9; cus=304; dies=8; grain=8; row=32; max_processes=13; target=gfx942; uuid=GPU-36a2aadef3a304f2"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:3d:00.0; near_cpus=0-47,96-143; device_id=29857; minor=128; hsa_node=2; cus=304; dies=8; grain=8; row=32; max_processes=13; sramecc_on=1; target=gfx942; uuid=GPU-114c297a5d5db6ba"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:4e:00.0; near_cpus=0-47,96-143; device_id=29857; minor=136; hsa_node=3; cus=304; dies=8; grain=8; row=32; max_processes=13; sramecc_on=1; target=gfx942; uuid=GPU-22b9e60d3d644c81"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:5f:00.0; near_cpus=0-47,96-143; device_id=29857; minor=144; hsa_node=4; cus=304; dies=8; grain=8; row=32; max_processes=13; sramecc_on=1; target=gfx942; uuid=GPU-70bbe22aa64ac740"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:1b:00.0; near_cpus=0-47,96-143; device_id=29857; minor=152; hsa_node=5; cus=304; dies=8; grain=8; row=32; max_processes=13; sramecc_on=1; target=gfx942; uuid=GPU-7ee321eb4ec68aa5"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:bd:00.0; near_cpus=48-95,144-191; device_id=29857; minor=160; hsa_node=6; cus=304; dies=8; grain=8; row=32; max_processes=13; sramecc_on=1; target=gfx942; uuid=GPU-f6b512af7bdd114e"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:cd:00.0; near_cpus=48-95,144-191; device_id=29857; minor=168; hsa_node=7; cus=304; dies=8; grain=8; row=32; max_processes=13; sramecc_on=1; target=gfx942; uuid=GPU-38556cc5bc52a433"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:dd:00.0; near_cpus=48-95,144-191; device_id=29857; minor=176; hsa_node=8; cus=304; dies=8; grain=8; row=32; max_processes=13; sramecc_on=1; target=gfx942; uuid=GPU-9c538348c4392925"/>
+<info name="gpurunGPU" value="vendor=AMD; pci=0000:9d:00.0; near_cpus=48-95,144-191; device_id=29857; minor=184; hsa_node=9; cus=304; dies=8; grain=8; row=32; max_processes=13; sramecc_on=1; target=gfx942; uuid=GPU-36a2aadef3a304f2"/>
 <info name="gpurunNIC" value="kind=InfiniBand; name=mlx5_0; port=1; pci=0000:1c:00.0; near_cpus=0-47,96-143"/>
 <info name="gpurunNIC" value="kind=InfiniBand; name=mlx5_1; port=1; pci=0000:3e:00.0; near_cpus=0-47,96-143"/>
 <info name="gpurunNIC" value="kind=InfiniBand; name=mlx5_2; port=1; pci=0000:4f:00.0; near_cpus=0-47,96-143"/>

@@ -96,7 +96,11 @@ static int place_and_run(const struct options *options, struct facts facts, stru
         report_rank(&placement, options->argv);
     if (options->action == ACTION_CHECK)
         return check_placement(&placement) ? EXIT_SUCCESS : EXIT_MISMATCH;
-    return dry ? EXIT_SUCCESS : program_exec(options->argv, err);
+    if (dry)
+        return EXIT_SUCCESS;
+    /* A second search of PATH would go over the network on a cluster; it is left for failures. */
+    execv(facts.program->path, options->argv);
+    return program_exec(options->argv, err);
 }
 
 int command_launch(struct options *options, char *const *env, struct error *err)

@@ -17,8 +17,10 @@ struct idset {
     unsigned long words[IDSET_LIMIT / IDSET_WORD_BITS];
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares `id` */
 #define IDSET_FOREACH(id, set)                                                                     \
     for (unsigned id = idset_next(set, 0); (id) < IDSET_LIMIT; (id) = idset_next(set, (id) + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline bool idset_has(const struct idset *set, unsigned id)
 {

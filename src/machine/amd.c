@@ -11,7 +11,11 @@
 #define KFD_NODE "%s/sys/class/kfd/kfd/topology/nodes/%u"
 #define AMDGPU_PARAMETER "%s/sys/module/amdgpu/parameters/"
 
-enum { PCI_VENDOR_AMD = 0x1002, MAX_KFD_NODES = MAX_NODES + MAX_GPUS };
+enum {
+    PCI_VENDOR_AMD = 0x1002,
+    CAPABILITY_SRAM_ECC = 1 << 26,
+    MAX_KFD_NODES = MAX_NODES + MAX_GPUS
+};
 
 /* Lines of "key number". The text starts with a newline, so that every key follows one. */
 struct properties {
@@ -54,7 +58,7 @@ static struct gpu describe_gpu(const struct properties *node, const struct topol
 {
     unsigned version = SMALL_PROPERTY(node, "gfx_target_version");
     unsigned location = SMALL_PROPERTY(node, "location_id");
-    uint64_t unique_id = PROPERTY(node, "unique_id");
+    uint64_t unique_id = PROPERTY(node, "unique_id"), capability = PROPERTY(node, "capability");
     struct gpu gpu = {
         .vendor = VENDOR_AMD,
         .pci = {SMALL_PROPERTY(node, "domain"), (uint8_t)(location >> 8), location >> 3 & 31,
@@ -74,6 +78,8 @@ static struct gpu describe_gpu(const struct properties *node, const struct topol
     if (unique_id)
         snprintf(gpu.uuid, sizeof gpu.uuid, "GPU-%016" PRIx64, unique_id);
     describe_compute_units(&gpu, node, version / 10000);
+    gpu.sramecc_on = capability & CAPABILITY_SRAM_ECC;
+    gpu.sramecc_off = capability && !gpu.sramecc_on;
     gpu.integrated =
         PROPERTY(node, "cpu_cores_count") > 0 ||
         text_matches(text_of(gpu.target), "gfx902 gfx909 gfx90c gfx1013 gfx1033 gfx1035 "

@@ -53,6 +53,8 @@ static const struct field {
     {"gpurunGPU", "grain", FIELD_NUMBER, AT(gpu.grain), 2 * MAX_CUS},
     {"gpurunGPU", "row", FIELD_NUMBER, AT(gpu.row), 2 * MAX_CUS},
     {"gpurunGPU", "max_processes", FIELD_NUMBER, AT(gpu.max_processes), UINT16_MAX},
+    {"gpurunGPU", "sramecc_on", FIELD_FLAG, AT(gpu.sramecc_on), 1},
+    {"gpurunGPU", "sramecc_off", FIELD_FLAG, AT(gpu.sramecc_off), 1},
     {"gpurunGPU", "integrated", FIELD_FLAG, AT(gpu.integrated), 1},
     {"gpurunGPU", "apu", FIELD_FLAG, AT(gpu.apu), 1},
     {"gpurunGPU", "target", FIELD_STRING, AT(gpu.target), 0},

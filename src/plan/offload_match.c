@@ -94,6 +94,10 @@ struct match match_images(const struct facts *facts, const struct gpu *gpu)
 {
     const struct program *program = facts->program;
     struct match match = {.certain = program->target_count > 0 && !program->partial[gpu->vendor]};
+    const char *wrong_sramecc = env_get(facts->job->env, "HSA_ENABLE_SRAMECC") ? NULL
+                                : gpu->sramecc_on                              ? ":sramecc-"
+                                : gpu->sramecc_off                             ? ":sramecc+"
+                                                                               : NULL;
 
     text_copy(match.processor, sizeof match.processor, text_of(gpu->target));
     if (gpu->vendor == VENDOR_AMD && program_has_code_for(program, VENDOR_AMD))
@@ -106,6 +110,8 @@ struct match match_images(const struct facts *facts, const struct gpu *gpu)
         enum fit fit =
             match.processor[0] ? vendor_fit[gpu->vendor](id, match.processor) : FIT_UNKNOWN;
 
+        if (wrong_sramecc && strstr(id, wrong_sramecc))
+            fit = FIT_NO;
         match.certain &= fit != FIT_UNKNOWN;
         match.with_xnack |= fit == FIT_YES && !strstr(id, ":xnack-");
         match.without_xnack |= fit == FIT_YES && !strstr(id, ":xnack+");

@@ -70,14 +70,15 @@ static void program_read_imports(struct program *program, struct binary *binary)
 
 void program_read(struct program *program, const char *name, const char *path_variable)
 {
-    char path[PATH_MAX];
     struct stat status;
     struct binary binary;
 
     *program = (struct program){0};
-    if (!program_find(name, path_variable, path, &status))
+    if (!program_find(name, path_variable, program->path, &status)) {
+        program->path[0] = '\0';
         return;
-    AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    }
+    AUTO_CLOSE int fd = open(program->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (fd < 0 || !binary_load(&binary, fd, (uint64_t)status.st_size))
         return;
     program_read_imports(program, &binary);

@@ -14,8 +14,9 @@ struct program_target {
 /* What built the GPU code, and so which flag chooses its target. */
 enum toolchain { TOOLCHAIN_LLVM, TOOLCHAIN_GCC, TOOLCHAIN_HIP, TOOLCHAIN_CUDA, TOOLCHAIN_COUNT };
 
-/* All zero for a program of which nothing is known. */
+/* All but the path is zero for a program of which nothing is known. */
 struct program {
+    char path[PATH_MAX]; /* where it was found */
     unsigned target_count;
     struct program_target targets[MAX_TARGETS];
     enum toolchain toolchain;   /* of the first target */

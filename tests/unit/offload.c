@@ -85,6 +85,18 @@ static void scene_check(struct scene *scene, const char *xnack, const char *word
         CHECK_TEXT(warning ? warning->text : NULL, words);
 }
 
+TEST(code_for_one_sramecc_mode_does_not_fit_a_gpu_in_the_other)
+{
+    struct scene *scene = scene_of("gfx906 gfx906 gfx906", "gfx906:sramecc-");
+
+    scene->gpus[0].sramecc_on = scene->gpus[1].sramecc_off = true;
+    CHECK_EQ(scene_fit(scene, 0), FIT_NO);
+    CHECK_EQ(scene_fit(scene, 1), FIT_YES);
+    CHECK_EQ(scene_fit(scene, 2), FIT_YES);
+    scene_preset(scene, "HSA_ENABLE_SRAMECC=0");
+    CHECK_EQ(scene_fit(scene, 0), FIT_YES);
+}
+
 TEST(code_fits_the_gpus_that_its_vendor_says)
 {
     static const struct {
