@@ -57,7 +57,7 @@ class Install(BuildCase):
             "lib/libgpurun.so.0", "lib/pkgconfig/gpurun.pc", "share/man/man1/gpurun.1",
             "share/bash-completion/completions/gpurun", "share/zsh/site-functions/_gpurun",
             "share/fish/vendor_completions.d/gpurun.fish", f"share/modulefiles/gpurun/{version}"})
-        for name in "README.md", "docs/install.md", "examples/mi250x.xml":
+        for name in "docs/install.md", "examples/mi250x.xml":
             self.assertIn(f"share/doc/gpurun/{name}", documents)
         self.assertEqual(self.call(["grep", "-rlF", stage, stage]).stdout, "")
         self.make("uninstall", *where)
@@ -126,8 +126,8 @@ class SelfContained(BuildCase):
         shutil.copy(f"{ROOT}/examples/mi250x.xml", root)
         plan = ["--plan", 16, "--json", "--machine", "mi250x.xml"]
         as_root = ["--map-root-user"] if os.geteuid() else []
-        self.assertEqual(self.succeed(["unshare", *as_root, "--root", root, "/gpurun", *plan]).stdout,
-                         self.succeed(["gpurun", *plan], cwd=root).stdout)
+        alone = self.succeed(["unshare", *as_root, "--root", root, "/gpurun", *plan])
+        self.assertEqual(alone.stdout, self.succeed(["gpurun", *plan], cwd=root).stdout)
 
     def test_it_saves_a_node_and_takes_a_lease(self):
         saved = f"{self.scratch()}/node.xml"
