@@ -19,7 +19,8 @@ void mark_read(struct job *job, pid_t launcher_pid)
         if (!text_split(&mark, '/', &fields[i]))
             return;
     if (!text_is(fields[HOST], host) || !text_to_unsigned(fields[RANK], &rank) ||
-        !text_to_unsigned(fields[LAUNCHER_PID], &pid) || !text_to_unsigned(fields[RANKS], &ranks))
+        !text_to_unsigned(fields[LAUNCHER_PID], &pid) || !text_to_unsigned(fields[RANKS], &ranks) ||
+        ranks > MAX_RANKS || (ranks != RANKS_UNKNOWN && rank >= ranks))
         return;
     job->leased = text_is(fields[LEASE], "lease");
     /* A container between the two hides the launcher's process. */
