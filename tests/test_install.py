@@ -49,7 +49,7 @@ class Install(BuildCase):
         shutil.copy("/bin/true", f"{stage}/opt/g/bin/other")
         where = [f"DESTDIR={stage}", "PREFIX=/opt/g"]
         self.make("install", *where)
-        version = self.succeed([f"{stage}/opt/g/bin/gpurun", "--version"]).stdout.split()[1]
+        version = self.succeed([f"{stage}/opt/g/bin/gpurun", "--version"]).stdout.split()[-1]
         installed = files_under(f"{stage}/opt/g")
         documents = {name for name in installed if name.startswith("share/doc/gpurun/")}
         self.assertEqual(installed - documents, {

@@ -13,7 +13,7 @@ class PackageCase(Case):
     def setUp(self):
         self.need("git", "mpirun.openmpi")
         self.work, self.prefix = self.scratch(), self.scratch()
-        self.version = self.succeed(["gpurun", "--version"]).stdout.split()[1]
+        self.version = self.succeed(["gpurun", "--version"]).stdout.split()[-1]
         self.source = f"{self.work}/gpurun-{self.version}"
 
     def unpack_tarball(self):
