@@ -131,6 +131,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     }
     machine_locate_gpus(&machine);
     machine_verify(&machine);
-    plan_verify((struct facts){&machine, &job, &request, &(struct program){0}});
+    plan_verify((struct facts){&machine, &job, &request, &(struct program){.path = ""}});
     return 0;
 }

@@ -32,6 +32,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     node_make(&machine, 0);
     job_imagine_on_node(&job, MAX(MAX(options.plan_ranks, options.override.ranks), 1));
-    plan_verify((struct facts){&machine, &job, &options.request, &(struct program){0}});
+    plan_verify((struct facts){&machine, &job, &options.request, &(struct program){.path = ""}});
     return 0;
 }
