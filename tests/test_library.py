@@ -30,6 +30,7 @@ class Library(Case):
         return path
 
     def test_the_c_example_gets_what_the_command_would_give(self):
+        self.need_runtime_for("frontier")
         program = self.compile("mpicc.openmpi", f"{ROOT}/examples/library/bind.c",
                                self.source("witness.c", THEN_WITNESS))
         seen, stderr = self.witnesses("frontier", "mpirun.openmpi", "-np", "9", program,
@@ -50,6 +51,7 @@ class Library(Case):
                          [f"rank {r} of 4 has GPU {r}" for r in range(4)])
 
     def test_cpp_can_call_it_and_it_is_silent_and_does_not_divide_twice(self):
+        self.need_runtime_for("frontier")
         program = self.compile("c++", self.source("main.cpp", """
             #include <gpurun.h>
             #include <unistd.h>
