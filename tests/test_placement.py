@@ -89,6 +89,12 @@ class Frontier(RanksCase):
         gpu, = self.plan(machine, 1)["ranks"][0]["gpus"]
         self.assertEqual((gpu["index"], gpu["pci"]), (0, "0000:de:00.0"))
 
+    def test_ranks_far_from_their_gpus_are_not_left_on_one_core_beside_idle_ones(self):
+        for ranks, cores in [(1, ["0-7"]), (2, ["0-3", "4-7"])]:
+            plan = self.plan("frontier --cpuset 0-7,64-71", ranks, ROCR_VISIBLE_DEVICES="0,1")
+            self.assertEqual([rank["cpus"] for rank in plan["ranks"]],
+                             [cpus_of("frontier", part) for part in cores])
+
     def test_a_gpu_without_near_cores_gets_one_warning_and_the_program_runs(self):
         ranks = self.launch("frontier --cpuset 0-15", 8, warnings=1)
         self.assertEqual([gpus_of(rank) for rank in ranks], [[i] for i in range(8)])

@@ -99,13 +99,16 @@ static bool stays_near(struct trial *trial)
         if (farthest == 10)
             continue;
         CHECK(trial_ranks_in(trial, home) * needed > trial_cores_in(trial, home));
-        CHECK(trial->ranks[rank].core_count <= needed);
-        /* Every nearer core went to meet a request. */
+        /* Ranks that asked for nothing may have up to an even part of the pool. */
+        unsigned even = needed > 1 ? needed : idset_count(&trial->cores) / trial->rank_count;
+        CHECK(trial->ranks[rank].core_count <= even);
+        /* Every nearer core is in use; if this rank has only its request, for a request. */
         IDSET_FOREACH (core, &trial->cores)
             if (topology_distance(&trial->machine.topology, home, trial_core(trial, core)->numa) <
                 farthest)
                 CHECK(trial->holder[core] != NOBODY &&
-                      trial->ranks[trial->holder[core]].core_count <= needed);
+                      (trial->ranks[trial->holder[core]].core_count <= even ||
+                       trial->ranks[rank].core_count > needed));
     }
     return true;
 }
