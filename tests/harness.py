@@ -90,6 +90,10 @@ class Case(unittest.TestCase):
     def need_runtime_for(self, machine):
         """Debian 12's HSA runtime predates the MI300 and RDNA 3."""
         need_simulated_driver(machine)
+        if machine.startswith(("mi300", "workstation")):
+            self.need_recent_runtime(machine)
+
+    def need_recent_runtime(self, what):
         prefix = ENV.get("SIM_ROCR") or f"{ENV.get('TMPDIR', '/tmp')}/rocr63"
-        if machine.startswith(("mi300", "workstation")) and not os.path.isdir(f"{prefix}/lib"):
-            self.skipTest(f"{machine} needs ROCr 6.3 or later: set SIM_ROCR to its prefix")
+        if not os.path.isdir(f"{prefix}/lib"):
+            self.skipTest(f"{what} needs ROCr 6.3 or later: set SIM_ROCR to its prefix")

@@ -106,6 +106,7 @@ class AroundGpurun(LaunchCase):
             self.assertEqual((self.launch(words), self.said), (plan, ""), words)
 
     def test_a_container_that_hides_the_launcher_changes_nothing_for_unbound_ranks(self):
+        self.need_recent_runtime("starting a thread in a PID namespace")
         self.assertEqual(self.launch("--bind-to none unshare --pid --fork --mount-proc gpurun "
                                      "witness", 3), self.planned(3))
 
@@ -135,6 +136,7 @@ class AroundGpurun(LaunchCase):
 
 class RefusedCalls(LaunchCase):
     def test_a_refused_call_gives_one_warning_and_the_rest_is_done(self):
+        self.need_recent_runtime("starting a thread that cannot be bound")
         refuse = f"{self.scratch()}/refuse"
         subprocess.run(["cc", "-o", refuse, f"{TESTS}/refuse.c"], check=True)
         for calls, cpus, mode in ((["affinity"], threads("0-63"), "bind"),
