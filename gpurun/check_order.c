@@ -2,6 +2,7 @@
 
 #include "base/env.h"
 #include "plan/pool.h"
+#include "plan/vendors.h"
 
 #include <string.h>
 
@@ -11,10 +12,22 @@ static bool hip_hides(const struct plan *plan)
     return plan->pool.vendor == VENDOR_AMD && plan->visible == VISIBLE_HIP;
 }
 
+/* The list that an outer gpurun left, which an inner one does not touch. */
+static struct gpu_list inherited_list(const struct plan *plan)
+{
+    AUTO(notes) said_before = {0};
+    struct pool pool = {.vendor = plan->pool.vendor};
+
+    vendor_rules(pool.vendor)->read_pool(&plan->facts, &pool, &said_before);
+    return pool.vendor == VENDOR_AMD ? pool.agents : pool.gpus;
+}
+
 static struct gpu_list planned_list(const struct placement *placement)
 {
     const struct plan *plan = placement->plan;
 
+    if (plan->facts.job->placed)
+        return inherited_list(plan);
     return hip_hides(plan) ? plan->pool.agents : pool_shown(plan, placement->row);
 }
 
@@ -113,6 +126,16 @@ static void check_choice(const char *chooser, unsigned place, unsigned planned,
                       pci_format(devices->at[planned].address, planned_text));
 }
 
+/* The outer gpurun's --visible is not known, so the rank's GPUs may be anywhere in sight. */
+static void check_in_sight(const struct placement *placement, const struct gpu_list *visible,
+                           struct verdict *verdict)
+{
+    for (unsigned nth = 0; nth < placement->plan->gpus_per_row; nth++)
+        if (gpu_list_find(visible, order_place(placement, nth)) == visible->count)
+            verdict_fault(verdict, "GPU %u was hidden after an outer gpurun chose it",
+                          plan_gpu(placement->plan, placement->row, nth)->index);
+}
+
 void order_check(const struct placement *placement, const struct devices *devices,
                  struct verdict *verdict)
 {
@@ -123,7 +146,11 @@ void order_check(const struct placement *placement, const struct devices *device
 
     if (!check_list(placement, devices, verdict))
         return;
-    if (visible.count != promised) {
+    if (plan->facts.job->placed) {
+        check_in_sight(placement, &visible, verdict);
+        return;
+    }
+    if (visible.count == 0 || visible.count != promised) {
         verdict_fault(verdict, "HIP will see %u GPUs, not %u", visible.count, promised);
         return;
     }

@@ -64,6 +64,18 @@ class Agreement(CheckCase):
                                        ROCR_VISIBLE_DEVICES="6,4,2", HIP_VISIBLE_DEVICES="2,0"),
                             "GPU 6 0000:d9:00.0")
 
+    def test_an_inner_gpurun_confirms_the_outer_ones_placement(self):
+        for mode in "own", "all", "first", "hip":
+            with self.subTest(mode):
+                options = [*rank(5, 16), "--visible", mode]
+                self.agrees(self.check("frontier", *options, launcher=["gpurun", *options]),
+                            "(55 of 110)")
+                self.agrees(self.check("perlmutter", *options, launcher=["gpurun", *options]))
+
+    def test_a_lease_and_a_bias_pass(self):
+        self.agrees(self.check("frontier", "--lease=2", "--lease-dir", self.scratch()), "GPU 0 ")
+        self.agrees(self.check("frontier", *rank(1, 8), GPURUN_DEVICE_BIAS="2"), "GPU 3 ")
+
     def test_several_gpus_are_all_reported(self):
         self.agrees(self.check("frontier", *rank(1, 4), "--gpus-per-rank", 2), "GPU 2 ", "GPU 3 ")
 
@@ -123,6 +135,10 @@ class Disagreement(CheckCase):
         self.differs(self.check("frontier", *rank(1, 8), "--visible", "all",
                                 MEDDLE="ROCR_VISIBLE_DEVICES=1,0,2,3,4,5,6,7"),
                      "device 0 is 0000:c6:00.0")
+
+    def test_a_script_that_changes_the_list_after_an_outer_gpurun_is_caught(self):
+        outer = ["gpurun", *rank(2, 8), "env", "ROCR_VISIBLE_DEVICES=5"]
+        self.differs(self.check("frontier", *rank(2, 8), launcher=outer), "GPU 2 was hidden")
 
     def test_another_mask_is_caught(self):
         self.differs(self.check("frontier", *rank(0, 16), MEDDLE="HSA_CU_MASK=0:0-7"),

@@ -4,7 +4,7 @@ import json
 from harness import MACHINES, on, truth
 from vendors import MIG, VendorCase, after, installed, without
 
-DEVICE = "/sys/bus/pci/devices/0000:3d:00.0"  # mi300x's GPU 0, which is second in PCI order
+DEVICE = "/sys/bus/pci/devices/0001:02:00.0"  # the second MI300A
 
 
 def replace(path, text):
@@ -52,19 +52,19 @@ class Topo(VendorCase):
 
     def test_smi_is_matched_by_address_not_by_number(self):
         self.need_smi()
-        shown = self.topo("mi300x", replace(f"{DEVICE}/gpu_busy_percent", "73")
+        shown = self.topo("mi300a-tpx", replace(f"{DEVICE}/gpu_busy_percent", "73")
                           + f"echo 1048576 >{DEVICE}/mem_info_vram_used")["gpus"]
         self.assertEqual([(g["load"], g["memory_used"]) for g in shown],
-                         [(73, 1 << 20)] + [(0, 0)] * 7)
-        self.assertEqual({g["memory_total"] for g in shown}, {192 << 30})
-        self.assertEqual(sorted(g["smi"] for g in shown), list(range(8)))
+                         [(0, 0)] * 3 + [(73, 1 << 20)] * 3 + [(0, 0)] * 6)
+        self.assertEqual({g["memory_total"] for g in shown}, {128 << 30})
+        self.assertEqual(len({g["smi"] for g in shown[::3]}), 4)
 
     def test_without_smi_the_rest_is_shown_with_the_boards_name(self):
-        topo = self.topo("mi300x", replace(f"{DEVICE}/product_name", 'Instinct "X"\\033[2J')
+        topo = self.topo("mi300a", replace(f"{DEVICE}/product_name", 'Instinct "X"\\033[2J')
                          + without("librocm_smi64"))
-        first = topo["gpus"][0]
-        self.assertEqual((first["name"], first["cus"], first["smi"], first["load"]),
-                         ('Instinct "X"?[2J', 304, None, None))
+        second = topo["gpus"][1]
+        self.assertEqual((second["name"], second["cus"], second["smi"], second["load"]),
+                         ('Instinct "X"?[2J', 228, None, None))
         self.assertRegex(topo["notes"][0], "librocm_smi64.*install")
 
     def test_a_held_smi_lock_is_given_up(self):
