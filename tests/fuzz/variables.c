@@ -69,11 +69,11 @@ int posix_spawnp(pid_t *pid, const char *file, const posix_spawn_file_actions_t 
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter) */
 
-/* These variables name a descriptor and a directory that are not the fuzzer's. */
+/* These variables name a descriptor, a job and a directory that are not the fuzzer's. */
 static void blank_outward(char **env)
 {
     for (; *env; env++)
-        if (text_matches(text_of(*env), "PMI_FD=* FLUX_JOB_TMPDIR=*"))
+        if (text_matches(text_of(*env), "PMI_FD=* FLUX_JOB_ID=* FLUX_JOB_TMPDIR=*"))
             **env = '\0';
 }
 
