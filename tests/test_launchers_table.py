@@ -176,6 +176,9 @@ DERIVED = {
                              FLUX + "ROCR_VISIBLE_DEVICES=5", "Flux", 1, 4, None, [5], WHOLE),
     "mpirun_in_a_flux_task": Row("flux-shell=0-15 prterun=0-15 1",
                                  FLUX + ompi(1, 2, "PRTE_LAUNCHED=1"), "Open MPI", 1, 2, "0-15"),
+    "a_script_under_a_hidden_slurmstepd": Row(
+        "bash=1 1", step(2, FOUR, 4, SPREAD, pid="$PPID") + gpus(2, 4) + binding("gpu:per_task:1")
+        + "LOCAL_RANK=2 LOCAL_WORLD_SIZE=4", "Slurm", 2, 4, None, [2], WHOLE),
     "open_mpi_in_a_container": Row("1", ompi(1, 2, BOUND), "Open MPI", 1, 2, None),
 }
 

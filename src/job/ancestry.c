@@ -25,12 +25,17 @@ static bool process_read(struct process *process, pid_t pid)
     return true;
 }
 
-struct ancestry ancestry_find(const struct launcher *const *candidates, size_t count)
+struct ancestry ancestry_find(const struct launcher *const *candidates, size_t count,
+                              pid_t slurm_task)
 {
     pid_t task = getpid(), pid = getppid();
     struct process process, above;
 
-    for (unsigned up = 0; up < MAX_GENERATIONS && process_read(&process, pid); up++) {
+    for (unsigned up = 0; up < MAX_GENERATIONS; up++) {
+        if (task == slurm_task)
+            return (struct ancestry){.launcher = launcher_slurm, .pid = pid, .task = task};
+        if (!process_read(&process, pid))
+            break;
         for (size_t i = 0; i < count; i++)
             if (text_matches(process.name, candidates[i]->processes)) {
                 bool has_front = process_read(&above, process.parent) &&

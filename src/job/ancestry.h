@@ -11,8 +11,10 @@ struct ancestry {
     bool has_front; /* that parent is the launcher's too */
 };
 
-/* Finds the nearest ancestor that belongs to one of the candidates. */
-struct ancestry ancestry_find(const struct launcher *const *candidates, size_t count);
+/* Finds the nearest ancestor that belongs to one of the candidates. The parent of
+ * `slurm_task`, if that is not 0, is Slurm's even where /proc hides root's processes. */
+struct ancestry ancestry_find(const struct launcher *const *candidates, size_t count,
+                              pid_t slurm_task);
 
 /* The words of a file such as cmdline or environ. */
 struct words {

@@ -37,12 +37,9 @@ static const struct launcher *find_launcher(char *const *env, struct ancestry *a
 
     if (count == 0)
         return NULL;
-    if (env_find(env, launcher_slurm->rank_var) &&
-        variable_hint(env, "SLURM_TASK_PID") == (unsigned)getpid()) {
-        *ancestry = ancestry_find(&launcher_slurm, 1);
-        return launcher_slurm;
-    }
-    *ancestry = ancestry_find(candidates, count);
+    bool in_slurm = env_find(env, launcher_slurm->rank_var);
+    *ancestry = ancestry_find(candidates, count,
+                              in_slurm ? (pid_t)variable_hint(env, "SLURM_TASK_PID") : 0);
     return ancestry->launcher ? ancestry->launcher : candidates[0];
 }
 
