@@ -10,6 +10,7 @@ from harness import numbers, on
 from launched import GPUS, LaunchCase, given, parse
 
 # chain: the ancestors from the outermost on, and last the rank's own CPUs, as "name=CPUs".
+#        The name "container" starts a PID namespace.
 # pool: the CPUs that gpurun may deal, or None if the rank must keep its own.
 # gpus: those that the rank must end up with, where the launch leaves no choice.
 Row = collections.namedtuple("Row", "chain variables launcher rank ranks pool gpus cus machine",
@@ -179,6 +180,13 @@ DERIVED = {
     "a_script_under_a_hidden_slurmstepd": Row(
         "bash=1 1", step(2, FOUR, 4, SPREAD, pid="$PPID") + gpus(2, 4) + binding("gpu:per_task:1")
         + "LOCAL_RANK=2 LOCAL_WORLD_SIZE=4", "Slurm", 2, 4, None, [2], WHOLE),
+    "a_copy_of_slurms_rank_in_a_container": Row(
+        "container=1 1", step(2, FOUR, 4, SPREAD, pid=99999) + gpus(2, 4)
+        + binding("gpu:per_task:1") + "LOCAL_RANK=2 LOCAL_WORLD_SIZE=4", "Slurm", 2, 4, None, [2],
+        WHOLE),
+    "torchrun_outside_a_container": Row(
+        "container=0-3 0-3", step(0, "0", 4, "0xf", pid=99999) + TORCH + "TORCHELASTIC_RUN_ID=none",
+        "torchrun", 1, 2, "0-3"),
     "open_mpi_in_a_container": Row("1", ompi(1, 2, BOUND), "Open MPI", 1, 2, None),
 }
 
@@ -193,7 +201,8 @@ class Table(LaunchCase):
             with open(f"{directory}/{name}", "w") as file:
                 file.write(f"#!/bin/sh\nsh -c {shlex.quote(command)}\nexit\n")
             os.chmod(f"{directory}/{name}", 0o755)
-            command = f"exec taskset -c {cpus} {directory}/{name}"
+            hide = "unshare --pid --fork --mount-proc" if name == "container" else ""
+            command = f"exec taskset -c {cpus} {hide} {directory}/{name}"
         # A batch script's list of GPUs reaches the rank through the launcher.
         common = re.findall(r"(\w+_VISIBLE_DEVICES)=(\S+)", row.variables)
         done = self.succeed(on(row.machine, "sh", "-c", command),

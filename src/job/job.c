@@ -22,7 +22,7 @@ static size_t list_candidates(char *const *env, const struct launcher **candidat
             for (size_t later = count++; later > with_size; later--)
                 candidates[later] = candidates[later - 1];
             candidates[with_size++] = row;
-        } else if (!row->needs_size) {
+        } else if (!row->proof_var) {
             candidates[count++] = row;
         }
     }
@@ -40,7 +40,12 @@ static const struct launcher *find_launcher(char *const *env, struct ancestry *a
     bool in_slurm = env_find(env, launcher_slurm->rank_var);
     *ancestry = ancestry_find(candidates, count,
                               in_slurm ? (pid_t)variable_hint(env, "SLURM_TASK_PID") : 0);
-    return ancestry->launcher ? ancestry->launcher : candidates[0];
+    if (ancestry->launcher)
+        return ancestry->launcher;
+    for (size_t i = 0; i < count; i++)
+        if (!candidates[i]->proof_var || env_find(env, candidates[i]->proof_var))
+            return candidates[i];
+    return candidates[0];
 }
 
 static bool read_launcher_rank(struct job *job, const struct launcher *launcher, struct error *err)

@@ -17,10 +17,12 @@ struct launcher {
     const char *processes; /* the names in /proc of the rank's parent and of that one's own */
     const char *pool_var;  /* if not NULL, parent_has_pool is sure only where this is set */
 
+    /* If not NULL, scripts copy rank_var and size_var, but only the launcher sets this. */
+    const char *proof_var;
+
     const char *bound_vars; /* one of them is set if the launcher may have bound the rank */
     const char *cpus_var;   /* CPUs for each rank */
 
-    bool needs_size;      /* its rank variable alone is some script's copy */
     bool imitated;        /* srun sets its variables too, for Cray's MPI */
     bool parent_has_pool; /* the rank's parent runs on exactly the job's CPUs */
     bool sizes_pool;      /* it has no cpus_var, but gives a job just the CPUs that it asked for */
