@@ -187,6 +187,9 @@ DERIVED = {
     "torchrun_outside_a_container": Row(
         "container=0-3 0-3", step(0, "0", 4, "0xf", pid=99999) + TORCH + "TORCHELASTIC_RUN_ID=none",
         "torchrun", 1, 2, "0-3"),
+    "a_wrappers_list_in_a_container": Row(
+        "container=0-127 0-127", hydra(1, 8, "ROCR_VISIBLE_DEVICES=1"), "Hydra", 1, 8, "0-127", [1],
+        WHOLE),
     "open_mpi_in_a_container": Row("1", ompi(1, 2, BOUND), "Open MPI", 1, 2, None),
 }
 

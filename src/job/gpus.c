@@ -38,8 +38,8 @@ enum gpu_lists resources_read_lists(const struct job *job, const struct launcher
         return LISTS_SLURM;
     if (launcher->deals_gpus)
         return LISTS_UNPROVEN;
-    /* A list that the launcher never saw comes from a wrapper, which may compute it by rank. */
-    for (size_t i = 0; ancestry->pid && i < LENGTH(lists); i++) {
+    /* Unless the launcher is seen to have a list, a wrapper may have computed it by rank. */
+    for (size_t i = 0; i < LENGTH(lists); i++) {
         const char *value = env_get(job->env, lists[i]);
 
         if (!value || launcher_has(command, lists[i], value))
