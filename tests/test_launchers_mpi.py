@@ -44,6 +44,13 @@ class EveryMpi:
         self.assertEqual([rank.cpus for rank in self.launch(f"{words} gpurun witness", cwd=cwd)],
                          [rank.cpus for rank in self.launch(f"{words} witness", cwd=cwd)])
 
+    def test_a_gpu_that_is_given_to_one_part_of_the_job_is_not_divided(self):
+        first, second = (self.set_gpu.format(gpu) for gpu in (2, 5))
+        for other in second, "":
+            ranks = self.launch(f"-np 1 {first} gpurun witness : -np 1 {other} gpurun witness")
+            self.assertEqual([rank.cus for rank in ranks], [[None], [None]])
+            self.assertEqual(ranks[0].gpus, [2])
+
     def test_it_wins_inside_every_other_mpi(self):
         for outer in {OPEN_MPI_4, MPICH} - {self.mpirun}:
             if self.rank == OPEN_MPI_RANK and outer == OPEN_MPI_4:
@@ -61,7 +68,7 @@ class EveryMpi:
 
 
 class EveryOpenMpi(EveryMpi):
-    rank = OPEN_MPI_RANK
+    rank, set_gpu = OPEN_MPI_RANK, "-x ROCR_VISIBLE_DEVICES={}"
 
     def test_two_mpiruns_with_cpu_sets_stay_apart(self):
         for cores in "0-15", "16-31":
@@ -85,7 +92,7 @@ class OpenMpi5(EveryOpenMpi, LaunchCase):
 
 class Mpich(EveryMpi, LaunchCase):
     mpirun, compiler, rank = MPICH, "mpicc.mpich", HYDRA_RANK
-    named_cpus = "-bind-to user:5,9"
+    named_cpus, set_gpu = "-bind-to user:5,9", "-env ROCR_VISIBLE_DEVICES {}"
 
 
 class AroundGpurun(LaunchCase):

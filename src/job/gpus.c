@@ -7,22 +7,38 @@
 #include <stdio.h>
 #include <string.h>
 
-/* `mpirun -x NAME=value`, `mpiexec -genv NAME value` or the launcher's own environment. */
-static bool launcher_has(const struct words *words, const char *name, const char *value)
+/* The next value in `-x NAME=value`, `-genv NAME value` or an environment, or NULL. */
+static const char *next_value(const struct words *words, const char **word, const char *name)
 {
     size_t length = strlen(name);
+
+    while ((*word = words_next(words, *word)))
+        if (strncmp(*word, name, length) == 0 && (!(*word)[length] || (*word)[length] == '='))
+            return (*word)[length] ? *word + length + 1 : words_next(words, *word);
+    return NULL;
+}
+
+static bool launcher_has(const struct words *words, const char *name, const char *value)
+{
     bool found = false;
 
-    for (const char *word = NULL; (word = words_next(words, word));) {
-        if (strncmp(word, name, length) != 0)
-            continue;
-        const char *given = word[length] == '=' ? word + length + 1 : words_next(words, word);
-        if (given && strcmp(given, value) == 0)
+    for (const char *word = NULL, *given; (given = next_value(words, &word, name));)
+        if (strcmp(given, value) == 0)
             found = true;
-        else if (word[length] == '=')
-            return false; /* another part of the job has another list */
-    }
+        else if (strchr(word, '='))
+            return false;
     return found;
+}
+
+/* In `mpirun A : B`, a variable on the command line may be for one part only. */
+static bool is_given_to_parts(const struct words *command, const char *name)
+{
+    const char *word = NULL;
+    bool has_parts = false;
+
+    while ((word = words_next(command, word)))
+        has_parts |= strcmp(word, ":") == 0;
+    return has_parts && next_value(command, &word, name);
 }
 
 enum gpu_lists resources_read_lists(const struct job *job, const struct launcher *launcher,
@@ -42,6 +58,8 @@ enum gpu_lists resources_read_lists(const struct job *job, const struct launcher
     for (size_t i = 0; i < LENGTH(lists); i++) {
         const char *value = env_get(job->env, lists[i]);
 
+        if (is_given_to_parts(command, lists[i]))
+            return LISTS_UNPROVEN;
         if (!value || launcher_has(command, lists[i], value))
             continue;
         if (!inherited.text)
