@@ -190,6 +190,8 @@ DERIVED = {
     "a_wrappers_list_in_a_container": Row(
         "container=0-127 0-127", hydra(1, 8, "ROCR_VISIBLE_DEVICES=1"), "Hydra", 1, 8, "0-127", [1],
         WHOLE),
+    "mpibinds_fence": Row("0-7", "MPIBIND_RESTRICT=1-3", None, 0, 1, "1-3"),
+    "mpibinds_fence_in_a_file": Row("0-7", "MPIBIND_RESTRICT=cpus.txt", None, 0, 1, None),
     "open_mpi_in_a_container": Row("1", ompi(1, 2, BOUND), "Open MPI", 1, 2, None),
 }
 

@@ -120,30 +120,27 @@ static void grant_wishes(struct job *job, const struct ancestry *ancestry,
     }
 }
 
-/* Sites that run mpibind set this to keep jobs off the system's cores. */
-static bool read_site_fence(struct job *job, struct error *err)
+/* Sites that run mpibind set this to keep jobs off the system's cores. To mpibind, whatever is not
+ * a list is the name of a file. */
+static void read_site_fence(struct job *job)
 {
     struct text fence = env_text(job->env, "MPIBIND_RESTRICT");
     struct idset cpus;
 
     if (fence.length == 0)
-        return true;
-    if (text_is(env_text(job->env, "MPIBIND_RESTRICT_TYPE"), "mem") || *fence.start == '/') {
+        return;
+    if (text_is(env_text(job->env, "MPIBIND_RESTRICT_TYPE"), "mem") ||
+        !idset_parse_list(fence, &cpus)) {
         job->keep_reason = "MPIBIND_RESTRICT names NUMA nodes or a file";
-        return true;
+        return;
     }
-    if (!idset_parse_list(fence, &cpus))
-        return fail(err, "MPIBIND_RESTRICT is '%.*s', but must be a list of CPUs such as 0-7,16",
-                    TEXT_QUOTE(fence));
     idset_intersect(&job->pool_cpus, &cpus);
     if (idset_count(&job->pool_cpus) == 0)
         job->keep_reason = "MPIBIND_RESTRICT leaves none of the job's CPUs";
-    return true;
 }
 
-bool resources_read_cpus(struct job *job, const struct launcher *launcher, unsigned launched,
-                         const struct ancestry *ancestry, const struct words *command,
-                         struct error *err)
+void resources_read_cpus(struct job *job, const struct launcher *launcher, unsigned launched,
+                         const struct ancestry *ancestry, const struct words *command)
 {
     if (!kernel_get_cpus(0, &job->own_cpus))
         job->affinity_error = errno;
@@ -152,7 +149,7 @@ bool resources_read_cpus(struct job *job, const struct launcher *launcher, unsig
     job->granted_cpus = variable_hint(job->env, "SLURM_CPUS_ON_NODE");
     if (job->affinity_error) {
         job->keep_reason = "the kernel does not tell the affinity";
-        return true;
+        return;
     }
     if (launcher) {
         job->cpus_per_rank = variable_hint(job->env, launcher->cpus_var);
@@ -162,5 +159,5 @@ bool resources_read_cpus(struct job *job, const struct launcher *launcher, unsig
         if (launcher->takes_wishes)
             grant_wishes(job, ancestry, command);
     }
-    return read_site_fence(job, err);
+    read_site_fence(job);
 }

@@ -126,8 +126,8 @@ bool job_read(struct job *job, char *const *env, struct job_override override, s
         job->lists = resources_read_lists(job, launcher, &ancestry, &command);
     if (override.ranks && job->lists == LISTS_UNPROVEN)
         job->lists = LISTS_COMMON;
-    return resources_read_cpus(job, launcher, launched, &ancestry, &command, err) &&
-           resources_read_ctest(job, err);
+    resources_read_cpus(job, launcher, launched, &ancestry, &command);
+    return resources_read_ctest(job, err);
 }
 
 void job_imagine(struct job *job, char *const *env, unsigned ranks, const struct idset *cpus)

@@ -5,9 +5,8 @@
 
 /* Fill the job's CPUs and its `lists`. The job has its rank and step; `launcher` may be NULL, and
  * `launched` is the launcher's own count of ranks. */
-bool resources_read_cpus(struct job *job, const struct launcher *launcher, unsigned launched,
-                         const struct ancestry *ancestry, const struct words *command,
-                         struct error *err);
+void resources_read_cpus(struct job *job, const struct launcher *launcher, unsigned launched,
+                         const struct ancestry *ancestry, const struct words *command);
 enum gpu_lists resources_read_lists(const struct job *job, const struct launcher *launcher,
                                     const struct ancestry *ancestry, const struct words *command);
 
