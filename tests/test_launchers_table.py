@@ -7,7 +7,7 @@ import re
 import shlex
 
 from harness import numbers, on
-from launched import GPUS, LaunchCase, given, parse
+from launched import GPUS, LaunchCase, given, parse, wired
 
 # chain: the ancestors from the outermost on, and last the rank's own CPUs, as "name=CPUs".
 #        The name "container" starts a PID namespace.
@@ -241,6 +241,15 @@ def with_rows(rows):
 
 Observed = type("Observed", (Table,), with_rows(OBSERVED))
 Derived = type("Derived", (Table,), with_rows(DERIVED))
+
+
+class InheritedMark(LaunchCase):
+    def test_a_job_that_a_placed_program_submits_is_placed_anew(self):
+        witnesses, _ = self.witnesses(
+            "frontier", "gpurun", "env", "SLURM_JOB_ID=8", "ROCR_VISIBLE_DEVICES=5",
+            "taskset", "-c", "0-127", "gpurun", "witness", SLURM_JOB_ID="7")
+        self.assertEqual(given(witnesses[0]).gpus, [5])
+        self.assertLessEqual(set(given(witnesses[0]).cpus), set(wired(4) + wired(5)))
 
 
 class BadVariables(LaunchCase):

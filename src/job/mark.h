@@ -1,5 +1,5 @@
 /* The mark that a placed program inherits, so that a gpurun inside it does not divide again:
- * "host/launcher/rank/launcher's process/ranks/GPUs/lease". */
+ * "host:Slurm's job/launcher/rank/launcher's process/ranks/GPUs/lease". */
 #pragma once
 
 #include "job/job.h"
