@@ -252,6 +252,15 @@ class InheritedMark(LaunchCase):
         self.assertLessEqual(set(given(witnesses[0]).cpus), set(wired(4) + wired(5)))
 
 
+class Spawned(LaunchCase):
+    def test_a_child_does_not_plan_as_if_it_had_no_parents(self):
+        for variables, gpu in (
+                (ompi(0, 16, "OMPI_PARENT_PORT=1.0:2 OMPI_COMM_WORLD_NODE_RANK=3"), 3),
+                (hydra(1, 16, "PMI_SPAWNED=1"), 1)):
+            seen, _ = self.witnesses("frontier", "env", *variables.split(), "gpurun", "witness")
+            self.assertEqual(given(seen[0])[:2], ([gpu], [None]))
+
+
 class BadVariables(LaunchCase):
     def test_each_is_refused_by_name(self):
         for variables, word in ((ompi(4, 4), "OMPI_COMM_WORLD_LOCAL_SIZE"),

@@ -58,6 +58,16 @@ static bool read_launcher_rank(struct job *job, const struct launcher *launcher,
             variable_read(job->env, launcher->size_var, 1, MAX_RANKS, &job->ranks, err));
 }
 
+/* The node also has the parents of a spawned rank, and nothing says how many. */
+static bool read_spawned_rank(struct job *job, const struct launcher *launcher, struct error *err)
+{
+    if (!env_find(job->env, launcher->spawned_var))
+        return true;
+    job->ranks = RANKS_UNKNOWN;
+    return !launcher->node_rank_var ||
+           variable_read(job->env, launcher->node_rank_var, 0, MAX_RANKS - 1, &job->rank, err);
+}
+
 static bool check_rank(const struct job *job, const char *rank_source, const char *size_source,
                        struct error *err)
 {
@@ -74,7 +84,8 @@ static bool read_ranks(struct job *job, const struct launcher *launcher, pid_t l
     struct error ignored;
 
     if (launcher) {
-        bool read = read_launcher_rank(job, launcher, overridden ? &ignored : err);
+        bool read = read_launcher_rank(job, launcher, overridden ? &ignored : err) &&
+                    (override.ranks || read_spawned_rank(job, launcher, err));
 
         /* An outer gpurun may have asked already, and by now the program may be talking to Flux. */
         if (read && launcher->find_size && launcher != launcher_slurm)

@@ -20,6 +20,10 @@ struct launcher {
     /* If not NULL, scripts copy rank_var and size_var, but only the launcher sets this. */
     const char *proof_var;
 
+    /* The first is set for children of MPI_Comm_spawn, whom rank_var counts without their parents.
+     * The second, if not NULL, counts both. */
+    const char *spawned_var, *node_rank_var;
+
     const char *bound_vars; /* one of them is set if the launcher may have bound the rank */
     const char *cpus_var;   /* CPUs for each rank */
 
