@@ -10,6 +10,30 @@ THEN_WITNESS = """
 __attribute__((destructor)) static void witness(void) { execlp("witness", "witness", NULL); }
 """
 
+# Its dlopen() does what loading hwloc 2.5 to 2.11 does, if that was built with Level Zero.
+SURVEYS = r"""
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <gpurun.h>
+#include <stdio.h>
+#include <stdlib.h>
+static int loads;
+void *dlopen(const char *file, int mode) {
+    if (!loads++ && !getenv("ZES_ENABLE_SYSMAN"))
+        setenv("ZES_ENABLE_SYSMAN", "1", 1);
+    return ((void *(*)(const char *, int))dlsym(RTLD_NEXT, "dlopen"))(file, mode);
+}
+static const char *value(const char *name) { return getenv(name) ? getenv(name) : "unset"; }
+int main(int argc, char **argv) {
+    setenv("OWN", "kept", 1);
+    if (argc > 1)
+        clearenv();
+    gpurun_machine *machine = gpurun_machine_load(NULL, NULL);
+    printf("%s %s %d\n", value("OWN"), value("ZES_ENABLE_SYSMAN"), machine && loads);
+    gpurun_machine_free(machine);
+}
+"""
+
 
 class Library(Case):
     def compile(self, compiler, *sources, static=False):
@@ -64,6 +88,11 @@ class Library(Case):
         self.assertEqual((stderr, seen["cpus"]), ("", [*range(60, 64), *range(124, 128)]))
         self.assertEqual([(g["index"], len(g["cu_bits"])) for g in seen["gpus"]], [(1, 55)])
         self.assertEqual(self.witnesses("cpu-only", program)[1], "")
+
+    def test_a_survey_leaves_the_environment_alone_even_if_there_is_none(self):
+        program = self.compile("cc", self.source("main.c", SURVEYS), "-ldl")
+        self.assertEqual(self.succeed([program], GPURUN_CACHE_DIR="").stdout, "kept unset 1\n")
+        self.assertEqual(self.succeed(on("frontier", program, "clear")).stdout, "unset unset 1\n")
 
     def test_only_public_names_are_exported_and_nothing_can_print_or_exit(self):
         for library, flag in [("libgpurun.so", "-D"), ("libgpurun.a", "-g")]:

@@ -48,34 +48,40 @@ bool survey_make(struct survey *survey, struct survey_source source, struct erro
     static char no_plugins[] = "HWLOC_PLUGINS_PATH=/dev/null", silent[] = "HWLOC_HIDE_ERRORS=2";
     /* Its own XML parser is always there, and an old hwloc reads nothing with a new libxml2. */
     static char own_parser[] = "HWLOC_LIBXML=0";
+    /* Some builds set this when they are loaded, if it is unset. That would reallocate the array
+     * that `inherited` points to. */
+    static char sysman[] = "ZES_ENABLE_SYSMAN=1";
     char root[sizeof "HWLOC_FSROOT=" + PATH_MAX];
     char **const inherited = environ;
     struct error missing;
     size_t count = 0;
 
     survey->root = source.root;
-    if (!hwloc_load(&survey->hwloc, (const char *[]){"libhwloc.so.15", NULL}, &missing))
-        return fail(err, "hwloc 2 is not installed: %s", missing.text);
-    while (inherited[count])
+    while (inherited && inherited[count])
         count++;
 
     /* hwloc takes these settings from the environment alone. Swapping in a copy leaves the
      * program's environment untouched. */
-    AUTO_FREE char **copy = calloc(count + 5, sizeof *copy);
+    AUTO_FREE char **copy = calloc(count + 6, sizeof *copy);
     char **next = copy;
     if (!copy)
         return fail_memory(err);
     *next++ = no_plugins;
     *next++ = silent;
     *next++ = own_parser;
+    *next++ = sysman;
     if (source.root && *source.root) {
         snprintf(root, sizeof root, "HWLOC_FSROOT=%s", source.root);
         *next++ = root;
     }
-    memcpy(next, inherited, count * sizeof *copy);
+    for (size_t i = 0; i < count; i++)
+        *next++ = inherited[i];
     environ = copy;
-    bool loaded = survey_load(survey, source);
+    bool found = hwloc_load(&survey->hwloc, (const char *[]){"libhwloc.so.15", NULL}, &missing);
+    bool loaded = found && survey_load(survey, source);
     environ = inherited;
+    if (!found)
+        return fail(err, "hwloc 2 is not installed: %s", missing.text);
     return loaded || fail(err, "hwloc cannot read the topology: %s", strerror(errno));
 }
 
