@@ -73,6 +73,19 @@ class Nic(Case):
         self.assertEqual(collections.Counter(values(self.plan_for(root, 16), VERBS)),
                          dict(mlx5_0=4, mlx5_3=4, mlx5_4=2, mlx5_5=2, mlx5_6=2, mlx5_7=2))
 
+    def test_a_card_whose_device_file_a_container_lacks_is_skipped(self):
+        root = self.tree("mi300x")
+        os.makedirs(f"{root}/dev/infiniband")
+        for card in range(8):
+            os.makedirs(f"{root}/sys/class/infiniband/mlx5_{card}/device/infiniband_verbs/"
+                        f"uverbs{7 - card}")
+        self.assertEqual(network_variables(self.plan_for(root, 8)), set())
+        for number in 1, 7:
+            open(f"{root}/dev/infiniband/uverbs{number}", "w").close()
+        self.assertEqual(values(self.plan_for(root, 8), VERBS), ["mlx5_0"] * 4 + ["mlx5_6"] * 4)
+        shutil.rmtree(f"{root}/dev")  # a copy of sysfs alone does not tell
+        self.assertEqual(len(set(values(self.plan_for(root, 8), VERBS))), 8)
+
     def test_the_ranks_of_a_gpu_alternate_between_two_ports(self):
         root = self.tree("mi300x")
         ports = f"{root}/sys/class/infiniband/mlx5_1/ports"

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -67,6 +68,18 @@ static bool slingshot_add(struct machine *machine, const char *class, struct nic
     return !up || machine_add_nic(machine, nic, err);
 }
 
+/* Sysfs shows a container all cards, also those that it was not given. A copy of sysfs alone says
+ * nothing of who may use them. */
+static bool nic_is_withheld(const char *root, const char *class, const char *name)
+{
+    AUTO(listing) files = file_list("%s/%s/device/infiniband_verbs", class, name);
+    bool withheld = files.count > 0 && file_device_error("%s/dev", root) != ENOENT;
+
+    for (size_t i = 0; i < files.count; i++)
+        withheld &= file_device_error("%s/dev/infiniband/%s", root, files.entries[i]->d_name) != 0;
+    return withheld;
+}
+
 static const struct {
     const char *class;
     bool (*add)(struct machine *, const char *, struct nic *, struct error *);
@@ -87,6 +100,7 @@ bool nic_read(struct machine *machine, const char *root, struct error *err)
             struct nic nic = {.kind = kind};
 
             if (nic_identify(&nic, class, cards.entries[i]->d_name) &&
+                !nic_is_withheld(root, class, nic.name) &&
                 !kinds[kind].add(machine, class, &nic, err))
                 return false;
         }
