@@ -115,6 +115,12 @@ class Mps(NvidiaCase):
         self.assertEqual(self.shares(2, "--no-cu-mask", **daemon), [None] * 2)
         self.assertEqual(self.shares(2, **daemon, **{SHARE: "80"}), [None] * 2)
 
+    def test_preset_numbers_are_passed_on_since_they_count_the_daemons_gpus(self):
+        plan = self.plan("perlmutter", 2, **{LIST: "1,0"}, **self.mps_daemon())
+        self.assertEqual(values(plan, LIST), ["1", "0"])
+        self.assertEqual(values(plan, "CUDA_DEVICE_ORDER"), [None] * 2)
+        self.assertEqual([rank["numa"] for rank in plan["ranks"]], [[2], [3]])
+
     def test_without_a_daemon_the_plan_says_that_ranks_take_turns(self):
         self.assertEqual(self.shares(2), [None] * 2)
         self.assertIn("time-sliced", self.succeed(on("perlmutter", "gpurun", "--plan", 8)).stdout)

@@ -136,19 +136,23 @@ static void set_list(struct placement *placement, const struct gpu_list *shown)
 {
     const struct pool *pool = &placement->plan->pool;
     const struct gpu *gpus = placement->plan->facts.machine->gpus;
+    /* Under MPS a number counts the daemon's GPUs, which may be only some of the node's. */
+    struct text name = pool->names[shown->at[0]];
+    bool as_named =
+        pool->anonymous || (placement->plan->facts.machine->mps && name.start && !is_uuid(name));
     bool have_uuids = true;
 
     for (unsigned i = 0; i < shown->count; i++)
         have_uuids &= *gpus[shown->at[i]].uuid != '\0';
     for (unsigned i = 0; i < shown->count; i++) {
-        if (pool->anonymous)
+        if (as_named)
             placement_append(placement, LIST, ',', "%.*s", TEXT_ARGS(pool->names[shown->at[i]]));
         else if (have_uuids)
             placement_append(placement, LIST, ',', "%s", gpus[shown->at[i]].uuid);
         else
             placement_append(placement, LIST, ',', "%u", gpus[shown->at[i]].index);
     }
-    if (!pool->anonymous && !have_uuids)
+    if (!as_named && !have_uuids)
         placement_set(placement, "CUDA_DEVICE_ORDER", "PCI_BUS_ID");
 }
 
