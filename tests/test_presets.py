@@ -58,6 +58,12 @@ class Lists(PresetCase):
             with self.subTest(value):
                 self.assert_warns(plan, "ROCR_VISIBLE_DEVICES", True)
 
+    def test_hip_drops_quotes_and_takes_the_first_partition_with_a_uuid(self):
+        for value, gpus in ('"4,1"', [4, 1]), (truth("mi300a-tpx")["gpus"][4]["uuid"], [3]):
+            plan = self.plan("mi300a-tpx", 1, "--gpus-per-rank", "all", HIP_VISIBLE_DEVICES=value)
+            self.assertEqual([gpu["index"] for gpu in plan["ranks"][0]["gpus"]], gpus)
+            self.assertEqual(plan["warnings"], [])
+
     def test_hip_stops_at_a_bad_item_and_skips_a_repeated_one(self):
         wanted = {
             "2,0": ([4, 7], False), "1,1,0": ([5, 7], None), "1,3,0": ([5], True), "1,x,0":

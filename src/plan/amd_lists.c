@@ -8,13 +8,15 @@
 
 enum { NO_GPU = -1, AMBIGUOUS = -2 };
 
-static int find_uuid(const struct machine *machine, const struct gpu_list *among, struct text item)
+/* Of several that match, HIP takes the first, and ROCr none. */
+static int find_uuid(const struct machine *machine, const struct gpu_list *among, struct text item,
+                     bool for_hip)
 {
     int found = NO_GPU;
 
     for (unsigned i = 0; item.length > strlen("GPU-") && i < among->count; i++)
         if (strncasecmp(machine->gpus[among->at[i]].uuid, item.start, item.length) == 0)
-            found = found == NO_GPU ? (int)i : AMBIGUOUS;
+            found = found == NO_GPU ? (int)i : for_hip ? found : AMBIGUOUS;
     return found;
 }
 
@@ -39,10 +41,13 @@ static struct gpu_list read_list(const struct facts *facts, const char *name, bo
     struct text rest = env_text(facts->job->env, name);
     struct gpu_list list = {0};
 
+    /* An env file of Docker's keeps the quotes, and HIP takes them off. */
+    if (for_hip && rest.length > 2 && *rest.start == '"' && rest.start[rest.length - 1] == '"')
+        rest = (struct text){rest.start + 1, rest.length - 2};
     if (rest.length == 0)
         note_warning(notes, "%s is empty, which hides every GPU", name);
     for (struct text item; rest.length > 0 && text_split(&rest, ',', &item);) {
-        int place = text_matches(item, "GPU-*") ? find_uuid(facts->machine, among, item)
+        int place = text_matches(item, "GPU-*") ? find_uuid(facts->machine, among, item, for_hip)
                                                 : find_number(among, item, !for_hip);
         bool repeated = place >= 0 && gpu_list_find(&list, among->at[place]) < list.count;
         const char *fault = item.length == 0     ? "is empty"
