@@ -1,6 +1,7 @@
 #include "check_order.h"
 
 #include "base/env.h"
+#include "plan/offload.h"
 #include "plan/pool.h"
 #include "plan/vendors.h"
 
@@ -159,5 +160,7 @@ void order_check(const struct placement *placement, const struct devices *device
                      visible.at[picks ? placement->rank % visible.count : nth],
                      order_place(placement, nth), devices, verdict);
     text_to_unsigned(env_text(environ, "OMP_DEFAULT_DEVICE"), &place);
-    check_choice("OpenMP", place, order_place(placement, 0), devices, verdict);
+    const struct gpu_list list = planned_list(placement);
+    if (place != offload_device_number(&plan->facts, &list, order_place(placement, 0)))
+        check_choice("OpenMP", place, order_place(placement, 0), devices, verdict);
 }

@@ -145,6 +145,11 @@ class AmdOptions(PlanCase):
                          ([2, 3], "2"))
         self.assertEqual(gpus_of(self.alone("-md")), [0, 1])
 
+    def test_md_keeps_kernels_of_several_devices_off_the_gpus_of_other_ranks(self):
+        rank = self.alone("-md", 2, "--rank", 1, "--ranks", 4, "--visible", "hip")
+        self.assertEqual(rank["env"]["OMP_DEFAULT_DEVICE"], "2")
+        self.assertNotIn("LIBOMPTARGET_NUM_MULTI_DEVICES", rank["env"])
+
     def test_nr_uses_the_preset_gpu_and_nm_gpu_r_mod_g(self):
         rank = self.alone("-nr", ROCR_VISIBLE_DEVICES="2")
         self.assertEqual((gpus_of(rank), rank["cpus"]), ([2], cpus_of("frontier", "16-31")))

@@ -43,11 +43,25 @@ class OpenMP(ProgramCase):
 class Runtimes(ProgramCase):
     """The real OpenMP and HSA runtimes, over the simulated driver."""
 
-    def test_openmp_finds_its_gpu_exactly_when_gpurun_does_not_warn(self):
+    def devices(self, targets):
         self.need_runtime_for("mi300a")
         self.need("clang-19")
         libraries = self.succeed(["clang-19", "-print-resource-dir"]).stdout.strip() + "/../.."
-        program = self.build(CLANG, f"--offload-arch=gfx942:xnack+ -rpath {libraries} devices.c")
+        return self.build(CLANG, f"--offload-arch={targets} -rpath {libraries} devices.c")
+
+    def test_among_unlike_gpus_openmps_default_device_is_the_ranks_own(self):
+        for targets, visible, rank, gfx in [("gfx1030", "hip", 1, "gfx1030"),
+                                            ("gfx1100,gfx1030", "first", 0, "gfx1100"),
+                                            ("gfx1100,gfx1030", "first", 1, "gfx1030")]:
+            launch = ["gpurun", "--rank", str(rank), "--ranks=2", "--visible", visible]
+            program = self.devices(targets)
+            with self.subTest(targets, visible=visible, rank=rank):
+                done = self.succeed(on("workstation", *launch, program, "describe"), timeout=60)
+                self.assertRegex(done.stdout, rf"Device Name +{gfx}\n")
+                self.succeed(on("workstation", *launch, "--check", program))
+
+    def test_openmp_finds_its_gpu_exactly_when_gpurun_does_not_warn(self):
+        program = self.devices("gfx942:xnack+")
         self.assertEqual(self.succeed(on("mi300a", program)).stdout, "0\n")
         for machine, env, devices in [
                 ("mi300a", {}, 1), ("mi300a", {"HSA_XNACK": "0"}, 0),

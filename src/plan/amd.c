@@ -115,7 +115,8 @@ static void amd_set_variables(struct placement *placement)
     /* Otherwise the runtime starts its own threads on all CPUs. */
     if (placement->cores > 1)
         placement_offer(placement, "HSA_OVERRIDE_CPU_AFFINITY_DEBUG", "0");
-    if (plan->facts.request->gpus_per_rank > 0)
+    /* Such kernels always run on the first devices, and cut their loops by device number. */
+    if (plan->facts.request->gpus_per_rank > 0 && plan->visible != VISIBLE_HIP)
         placement_offer(placement, "LIBOMPTARGET_NUM_MULTI_DEVICES", "%u", plan->gpus_per_row);
 }
 

@@ -112,6 +112,8 @@ struct match match_images(const struct facts *facts, const struct gpu *gpu)
 
         if (wrong_sramecc && strstr(id, wrong_sramecc))
             fit = FIT_NO;
+        if (fit == FIT_YES && !match.with_xnack && !match.without_xnack)
+            match.first_image = i;
         match.certain &= fit != FIT_UNKNOWN;
         match.with_xnack |= fit == FIT_YES && !strstr(id, ":xnack-");
         match.without_xnack |= fit == FIT_YES && !strstr(id, ":xnack+");
@@ -126,4 +128,24 @@ enum fit offload_fit(const struct facts *facts, const struct gpu *gpu)
     if (match.with_xnack || match.without_xnack)
         return FIT_YES;
     return match.certain ? FIT_NO : FIT_UNKNOWN;
+}
+
+unsigned offload_device_number(const struct facts *facts, const struct gpu_list *shown,
+                               unsigned place)
+{
+    const struct gpu *gpus = facts->machine->gpus;
+    unsigned number = 0;
+
+    if (facts->program->toolchain != TOOLCHAIN_LLVM ||
+        offload_fit(facts, &gpus[shown->at[place]]) != FIT_YES)
+        return place;
+    unsigned own_image = match_images(facts, &gpus[shown->at[place]]).first_image;
+
+    for (unsigned other = 0; other < shown->count; other++) {
+        struct match match = match_images(facts, &gpus[shown->at[other]]);
+
+        number += (match.with_xnack || match.without_xnack) &&
+                  (match.first_image == own_image ? other < place : match.first_image < own_image);
+    }
+    return number;
 }

@@ -10,7 +10,8 @@ struct match {
 
     /* Some image loads with XNACK on, or with it off. Both hold for any image that NVIDIA loads. */
     bool with_xnack, without_xnack;
-    bool certain; /* no other image can */
+    bool certain;         /* no other image can */
+    unsigned first_image; /* the place among the program's targets of the first that loads */
 };
 
 struct match match_images(const struct facts *facts, const struct gpu *gpu);

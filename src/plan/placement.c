@@ -107,9 +107,10 @@ void placement_set_default_device(struct placement *placement, const struct gpu_
 {
     const struct plan *plan = placement->plan;
     unsigned own = plan->row_gpus.at[plan->rows[placement->row].first_gpu];
+    unsigned number = offload_device_number(&plan->facts, shown, gpu_list_find(shown, own));
 
-    if (plan->visible == VISIBLE_ALL || plan->visible == VISIBLE_HIP)
-        placement_set(placement, "OMP_DEFAULT_DEVICE", "%u", gpu_list_find(shown, own));
+    if (number > 0 || plan->visible == VISIBLE_ALL || plan->visible == VISIBLE_HIP)
+        placement_set(placement, "OMP_DEFAULT_DEVICE", "%u", number);
     else
         placement_unset(placement, "OMP_DEFAULT_DEVICE");
 }
