@@ -128,6 +128,11 @@ class AroundGpurun(LaunchCase):
         ranks = self.launch(f"sh -c 'ROCR_VISIBLE_DEVICES=${OPEN_MPI_RANK} exec gpurun witness'", 8)
         self.assertEqual(ranks, [([gpu], [None], wired(gpu)) for gpu in range(8)])
 
+    def test_a_wrapper_that_gives_pairs_of_ranks_pairs_of_gpus_leaves_none_idle(self):
+        ranks = self.launch(f"sh -c 'g=$(({OPEN_MPI_RANK} / 2 * 2)); "
+                            "ROCR_VISIBLE_DEVICES=$g,$((g + 1)) exec gpurun witness'", 8)
+        self.assertEqual(ranks, [([gpu], [None], wired(gpu)) for gpu in range(8)])
+
     def test_ranks_says_that_a_wrappers_list_is_common(self):
         self.assert_gpus_divided(
             self.launch("sh -c 'ROCR_VISIBLE_DEVICES=3 exec gpurun --ranks 2 witness'"))

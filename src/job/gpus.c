@@ -59,13 +59,13 @@ enum gpu_lists resources_read_lists(const struct job *job, const struct launcher
         const char *value = env_get(job->env, lists[i]);
 
         if (is_given_to_parts(command, lists[i]))
-            return LISTS_UNPROVEN;
+            return LISTS_WRAPPED;
         if (!value || launcher_has(command, lists[i], value))
             continue;
         if (!inherited.text)
             words_add_environments(&inherited, ancestry);
         if (!launcher_has(&inherited, lists[i], value))
-            return LISTS_UNPROVEN;
+            return LISTS_WRAPPED;
     }
     return LISTS_COMMON;
 }

@@ -9,7 +9,8 @@ enum { MAX_RANKS = 65536, RANKS_UNKNOWN = 0 };
 /* Who else has this rank's list of GPUs. It matters only if the list is shorter than the node's. */
 enum gpu_lists {
     LISTS_COMMON,   /* every rank of the node */
-    LISTS_UNPROVEN, /* something may have set it for each rank */
+    LISTS_UNPROVEN, /* the launcher may have dealt the GPUs out, none twice */
+    LISTS_WRAPPED,  /* a wrapper may have set it for each rank, in any way */
     LISTS_SLURM,    /* every rank if it holds all the step's GPUs; else see `struct step` */
 };
 

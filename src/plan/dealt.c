@@ -16,7 +16,8 @@ struct circle dealt_find_circle(struct plan *plan)
         return dealt_slurm_gave_all(plan) ? everyone : dealt_slurm_find_circle(plan);
     /* Lists of several GPUs that are each rank's own would have to fit into the node. */
     unsigned total = node_gpus_count(plan);
-    if (listed == total || (listed > 1 && (uint64_t)listed * job->ranks > total))
+    if (listed == total ||
+        (job->lists == LISTS_UNPROVEN && listed > 1 && (uint64_t)listed * job->ranks > total))
         return everyone;
     plan->crowded = job->ranks > total;
     note_reason(&plan->notes,
