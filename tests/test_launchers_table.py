@@ -192,6 +192,9 @@ DERIVED = {
         WHOLE),
     "mpibinds_fence": Row("0-7", "MPIBIND_RESTRICT=1-3", None, 0, 1, "1-3"),
     "mpibinds_fence_in_a_file": Row("0-7", "MPIBIND_RESTRICT=cpus.txt", None, 0, 1, None),
+    "flux_with_mpibind_and_a_users_device_order": Row(
+        "flux-broker-0=0-127 flux-shell=0-127 8-15", FLUX + FLUX_BINDS
+        + "CUDA_VISIBLE_DEVICES=5 OMP_PLACES=threads OMP_PROC_BIND=spread", "Flux", 1, 4, None),
     "open_mpi_in_a_container": Row("1", ompi(1, 2, BOUND), "Open MPI", 1, 2, None),
 }
 

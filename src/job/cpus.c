@@ -49,7 +49,8 @@ static bool launcher_bound_itself(const struct job *job, const struct ancestry *
     const char *sign = ancestry->launcher->pool_var;
     struct idset above;
 
-    return !sign || env_find(job->env, sign) ||
+    return !sign ||
+           (env_find(job->env, sign) && !env_find(job->env, ancestry->launcher->plugin_vars)) ||
            (kernel_get_cpus(ancestry->parent, &above) && !idset_equal(&above, &job->pool_cpus));
 }
 

@@ -96,6 +96,8 @@ const struct launcher launchers[] = {
         .parent_has_pool = true,
         /* mpibind turns the shell's binding of CPUs and of GPUs off, and this variable with it. */
         .pool_var = "CUDA_DEVICE_ORDER",
+        /* Users export it too, so what mpibind sets counts against it. */
+        .plugin_vars = "OMP_PLACES OMP_PROC_BIND",
         .bound_vars = "FLUX_TASK_LOCAL_ID",
         .sizes_pool = true,
         .deals_gpus = true,

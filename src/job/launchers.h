@@ -15,7 +15,8 @@ struct launcher {
 
     const char *commands;  /* what users type */
     const char *processes; /* the names in /proc of the rank's parent and of that one's own */
-    const char *pool_var;  /* if not NULL, parent_has_pool is sure only where this is set */
+    /* If not NULL, parent_has_pool is sure only where the first is set and none of the second. */
+    const char *pool_var, *plugin_vars;
 
     /* If not NULL, scripts copy rank_var and size_var, but only the launcher sets this. */
     const char *proof_var;
