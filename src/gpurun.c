@@ -105,7 +105,9 @@ static bool make(gpurun_plan *made, const struct machine *machine, int rank, int
         job_imagine(&made->job, made->env, (unsigned)ranks, &machine->allowed_cpus);
         made->job.rank = (unsigned)rank;
     } else if (job_read(&made->job, made->env,
-                        (struct job_override){true, (unsigned)rank, (unsigned)ranks}, err)) {
+                        (struct job_override){true, (unsigned)rank, (unsigned)ranks,
+                                              .only_counts = true},
+                        err)) {
         program_read(&made->program, "/proc/self/exe", NULL);
     } else {
         return false;

@@ -66,6 +66,16 @@ class Library(Case):
             [(r["cpus"], [(g["index"], g["cu_mask"]) for g in r["gpus"]])
              for r in self.plan("frontier", 9)["ranks"]])
 
+    def test_a_gpu_that_a_wrapper_selected_is_not_divided(self):
+        self.need_runtime_for("frontier")
+        program = self.compile("mpicc.openmpi", f"{ROOT}/examples/library/bind.c",
+                               self.source("witness.c", THEN_WITNESS))
+        seen, _ = self.witnesses("frontier", "mpirun.openmpi", "-np", "2", "sh", "-c",
+                                 f"ROCR_VISIBLE_DEVICES=$OMPI_COMM_WORLD_RANK exec {program}",
+                                 ASAN_OPTIONS="detect_leaks=0")
+        self.assertEqual(sorted((g["index"], g["cu_bits"]) for w in seen for g in w["gpus"]),
+                         [(0, None), (1, None)])
+
     def test_the_fortran_example_gives_each_rank_its_gpu(self):
         self.need("gfortran")
         program = self.compile("mpifort.openmpi", f"{ROOT}/examples/library/bind.f90", static=True)

@@ -135,7 +135,7 @@ bool job_read(struct job *job, char *const *env, struct job_override override, s
     /* With --ranks the user has said who shares, but Slurm knows better about its own tasks. */
     if (launched == job->ranks || launched == RANKS_UNKNOWN)
         job->lists = resources_read_lists(job, launcher, &ancestry, &command);
-    if (override.ranks && job->lists != LISTS_SLURM)
+    if (override.ranks && !override.only_counts && job->lists != LISTS_SLURM)
         job->lists = LISTS_COMMON;
     resources_read_cpus(job, launcher, launched, &ancestry, &command);
     return resources_read_ctest(job, err);

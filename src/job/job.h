@@ -51,7 +51,8 @@ struct job {
 struct job_override {
     bool has_rank;
     unsigned rank;
-    unsigned ranks; /* or 0 */
+    unsigned ranks;   /* or 0 */
+    bool only_counts; /* `ranks` does not claim that they all have one list of GPUs */
 };
 
 /* Reads the launch of this process. On failure *err names the variable at fault. */
