@@ -39,7 +39,7 @@ LIBRARY_OBJECTS := $(call objects,pic,src/*.c src/*/*.c)
 
 all: $(BUILD)/gpurun $(BUILD)/libgpurun.so $(BUILD)/libgpurun.a
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(COMPILE)
 
@@ -47,7 +47,7 @@ $(BUILD)/gpurun: $(COMMAND_OBJECTS)
 	$(LINK)
 
 # The library exports what gpurun.h declares and nothing else. objcopy cannot edit LTO objects.
-$(BUILD)/pic/%.o: %.c
+$(BUILD)/pic/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(COMPILE) -fPIC -fvisibility=hidden -fno-lto
 

@@ -56,7 +56,7 @@ uninstall:
 
 static: $(BUILD)/gpurun-static
 
-$(BUILD)/static/%.o: %.c
+$(BUILD)/static/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(COMPILE) -DGPURUN_STATIC
 
