@@ -30,12 +30,14 @@ class ProgramCase(Case):
                 self.need("x86_64-linux-gnu-accel-amdgcn-amdhsa-gcc-12")
             if "-lamdhip64" in command:
                 self.need_library("libamdhip64.so")
+            if "-lomptarget.devicertl" in command:
+                self.need_library("libomptarget.devicertl.a", "clang-19")
             self.succeed([*command.split(), "-o", output], cwd=SOURCES)
             self.built[command] = output
         return self.built[command]
 
-    def need_library(self, name):
-        if "/" not in self.succeed(["cc", f"-print-file-name={name}"]).stdout:
+    def need_library(self, name, compiler="cc"):
+        if "/" not in self.succeed([compiler, f"-print-file-name={name}"]).stdout:
             self.skipTest(f"{name} is not installed")
 
     def stripped(self, program):
