@@ -11,3 +11,6 @@ int command_launch(struct options *options, char *const *env, struct error *err)
 
 /* --plan, --topo and --save. */
 int command_look(const struct options *options, char *const *env, struct error *err);
+
+/* For --plan and --check, if the program that they were given is no executable file. */
+int command_refuse_program(const char *name, struct error *err);

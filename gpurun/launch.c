@@ -14,8 +14,22 @@ static int program_exec(char *const *argv, struct error *err)
         return EXIT_SUCCESS;
     execvp(*argv, argv);
     int error = errno;
-    error_set(err, "cannot run '%.300s': %s", *argv, strerror(error));
+    const char *hint =
+        error != ENOENT ? ""
+        : strchr(*argv, '/') && access(*argv, F_OK) == 0
+            ? " (its interpreter is missing; a script saved with CRLF names a wrong one)"
+        : strchr(*argv, '\r')
+            ? " (the name holds a carriage return; was the job file saved with CRLF?)"
+        : strchr(*argv, '=') ? " (to set a variable, put it before gpurun or after env)"
+                             : "";
+    error_set(err, "cannot run '%.300s': %s%s", *argv, strerror(error), hint);
     return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
+}
+
+int command_refuse_program(const char *name, struct error *err)
+{
+    error_set(err, "cannot find a program '%.300s' to look at", name);
+    return EXIT_NOT_FOUND;
 }
 
 static void warn(const struct options *options, const char *text)
@@ -129,5 +143,12 @@ int command_launch(struct options *options, char *const *env, struct error *err)
         return EXIT_GPURUN;
     if (*argv)
         program_read(&program, *argv, env_get(env, "PATH"));
+    /* Nobody should wait for a lease, or be told that all is well, for a program that is not there.
+     */
+    if (*argv && !*program.path && options->action == ACTION_CHECK)
+        return command_refuse_program(*argv, err);
+    if (*argv && !*program.path && options->action == ACTION_LAUNCH &&
+        options->request.slots_per_gpu)
+        return program_exec(argv, err);
     return place_and_run(options, (struct facts){&machine, &job, &options->request, &program}, err);
 }

@@ -38,7 +38,7 @@ static bool wants_colour(char *const *env)
 }
 
 static bool show_plan(const struct options *options, const struct machine *machine,
-                      char *const *env, struct error *err)
+                      const struct program *program, char *const *env, struct error *err)
 {
     static __typeof__(view_text) *const views[] = {
         [FORMAT_TEXT] = view_text,
@@ -50,20 +50,18 @@ static bool show_plan(const struct options *options, const struct machine *machi
         .reasons = options->verbosity >= VERBOSITY_REASONS,
         .program_name = *options->argv,
     };
-    struct program program = {0};
     AUTO(plan) plan = {0};
     struct job job;
 
-    if (*options->argv)
-        program_read(&program, *options->argv, env_get(env, "PATH"));
     if (!load_job(&job, machine, options->plan_ranks, env, err) ||
-        !plan_make(&plan, (struct facts){machine, &job, &options->request, &program}, err))
+        !plan_make(&plan, (struct facts){machine, &job, &options->request, program}, err))
         return false;
     plan_advise(&plan);
     return views[options->format](stdout, &plan, style, err);
 }
 
-static bool look(const struct options *options, char *const *env, struct error *err)
+static bool look(const struct options *options, const struct program *program, char *const *env,
+                 struct error *err)
 {
     AUTO(machine) machine = {0};
     struct job job;
@@ -71,7 +69,7 @@ static bool look(const struct options *options, char *const *env, struct error *
     if (!load_machine(&machine, options, env, err))
         return false;
     if (options->action == ACTION_PLAN)
-        return show_plan(options, &machine, env, err);
+        return show_plan(options, &machine, program, env, err);
     if (options->action == ACTION_TOPO)
         return topo_show(stdout, &machine, options->format == FORMAT_JSON, err);
     return load_job(&job, &machine, 1, env, err) &&
@@ -80,5 +78,12 @@ static bool look(const struct options *options, char *const *env, struct error *
 
 int command_look(const struct options *options, char *const *env, struct error *err)
 {
-    return look(options, env, err) ? EXIT_SUCCESS : EXIT_GPURUN;
+    struct program program = {0};
+
+    if (options->action == ACTION_PLAN && *options->argv) {
+        program_read(&program, *options->argv, env_get(env, "PATH"));
+        if (!*program.path)
+            return command_refuse_program(*options->argv, err);
+    }
+    return look(options, &program, env, err) ? EXIT_SUCCESS : EXIT_GPURUN;
 }

@@ -13,17 +13,20 @@ struct choices {
     size_t count;
 };
 
-static bool is_number(const char *word)
+static bool is_count(const char *word)
 {
     unsigned number;
 
-    return text_to_unsigned(text_of(word), &number);
+    return text_to_unsigned(text_of(word), &number) || text_is(text_of(word), "all");
 }
 
 static bool refuse_unknown(struct text name, struct error *err)
 {
     struct text nearest = option_nearest(name);
 
+    if (text_matches(name, "-n -np -N --np --bind-to --map-by --cpu-bind --gpu-bind --ntasks"))
+        return fail(err, "%.*s is an option of the launcher, and goes before gpurun",
+                    TEXT_ARGS(name));
     if (nearest.length > 0)
         return fail(err, "there is no option %.*s; did you mean %.*s?", TEXT_QUOTE(name),
                     TEXT_ARGS(nearest));
@@ -44,7 +47,7 @@ static bool read_choice(char *const **words, struct choice *choice, struct error
     const char *spelling = choice->row->value, *next = **words;
     if (!spelling && choice->value)
         return fail(err, "%s takes no value, but was given '%.*s'", choice->name, TEXT_QUOTE(rest));
-    if (!spelling || choice->value || (*spelling == '[' && !is_number(next)))
+    if (!spelling || choice->value || (*spelling == '[' && !is_count(next)))
         return true;
     if (spelling[1] == '=')
         return fail(err, "%s takes its number after an equals sign: %s=%s", choice->name,
@@ -60,8 +63,7 @@ static bool read_choices(char *const **words, struct choices *choices, struct er
 {
     for (choices->count = 0; **words && (**words)[0] == '-'; choices->count++) {
         if (strcmp(**words, "--") == 0) {
-            ++*words;
-            break;
+            return *++*words || fail(err, "no program follows --");
         }
         if (choices->count == MAX_CHOICES)
             return fail(err, "there are more than %d options", MAX_CHOICES);
@@ -114,6 +116,7 @@ static bool read_amd_variables(struct options *options, char *const *env, struct
     if (!variable_read(env, "GPURUN_VERBOSE", 0, 3, &verbosity, err) ||
         !variable_read(env, "GPURUN_DEVICE_BIAS", 0, UINT_MAX, &options->request.device_bias, err))
         return false;
+    options->request.biased = env_find(env, "GPURUN_DEVICE_BIAS");
     if (env_find(env, "GPURUN_VERBOSE"))
         options->verbosity = (enum verbosity)MIN(verbosity, VERBOSITY_REASONS);
     if (env_find(env, "GPURUN_VISIBLE_DEVICE_TYPES"))

@@ -49,7 +49,7 @@ class Help(Case):
                 self.refuse([GPURUN, typed, "true"], f"did you mean {meant}?")
 
     def test_an_option_like_none_gets_no_suggestion(self):
-        for typed in "--frobnicate", "--verbose", "-x", "-np", "-", "---", "--" + "a" * 5000:
+        for typed in "--frobnicate", "--verbose", "-x", "-", "---", "--" + "a" * 5000:
             with self.subTest(typed[:20]):
                 self.refuse([GPURUN, typed, "true"], "gpurun --help lists them")
 

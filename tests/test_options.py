@@ -175,6 +175,8 @@ class AmdOptions(PlanCase):
                           for row in self.rows(24, "-nomask")}, {"110"})
 
     def test_the_device_bias_is_added_to_the_gpu_number_and_moves_no_mask(self):
+        self.assertEqual([self.gpus(4, GPURUN_DEVICE_BIAS=bias)[0] for bias in "04"],
+                         [[0, 1, 2, 3], [4, 5, 6, 7]])
         self.assertEqual(self.gpus(8, GPURUN_DEVICE_BIAS="11")[0], [3, 4, 5, 6, 7, 0, 1, 2])
         rank = self.alone("--rank", 1, "--ranks", 16, GPURUN_DEVICE_BIAS="3")
         self.assertEqual(masks_of(rank), {3: numbers("48-95,103-109")})

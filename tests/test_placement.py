@@ -95,6 +95,20 @@ class Frontier(RanksCase):
             self.assertEqual([rank["cpus"] for rank in plan["ranks"]],
                              [cpus_of("frontier", part) for part in cores])
 
+    def test_on_a_shared_node_no_rank_is_starved_of_cores(self):
+        for machine, ranks, counts in [
+                ("frontier --hide-gpus 0-3,6,7 --cpuset 0-7", 2, [4, 4]),
+                ("frontier --hide-gpus 0,1,3-7 --cpuset 1-16", 1, [16]),
+                ("frontier --hide-gpus 0-3,6,7 --cpuset 1-7,16-23", 2, [7, 7]),
+                ("frontier --hide-gpus 0,1,4-7 --cpuset 0-16", 4, [4, 4, 4, 4]),
+                ("mi300x --hide-gpus 0-2,5-7 --cpuset 0-49", 2, [25, 25]),
+                ("mi300a --hide-gpus 0,2 --cpuset 24-47", 2, [12, 12])]:
+            plan = self.plan(machine, ranks)
+            self.assertEqual([len(rank["cpus"]) for rank in plan["ranks"]], counts, machine)
+        alone, = self.plan("frontier --hide-gpus 0,1,3-7 --cpuset 1-16", 1,
+                           OMP_NUM_THREADS="1")["ranks"]
+        self.assertEqual(alone["cpus"], [16])
+
     def test_a_gpu_without_near_cores_gets_one_warning_and_the_program_runs(self):
         ranks = self.launch("frontier --cpuset 0-15", 8, warnings=1)
         self.assertEqual([gpus_of(rank) for rank in ranks], [[i] for i in range(8)])

@@ -1,6 +1,7 @@
 /* Writing a description. */
 #include "machine/description.h"
 
+#include "base/file.h"
 #include "machine/description_parts.h"
 
 #include <errno.h>
@@ -68,6 +69,16 @@ static bool write_file(const char *path, const char *text)
     return fd >= 0 && fcntl(fd, F_SETFL, 0) == 0 && write_all(fd, text);
 }
 
+/* A slip such as `--save ./app` must not cost the user a file. */
+static bool holds_a_program(const char *path)
+{
+    struct stat old;
+    char start[1024];
+
+    return stat(path, &old) == 0 && S_ISREG(old.st_mode) && (old.st_mode & S_IXUSR) &&
+           file_read(start, sizeof start, "%s", path) > 0 && !strstr(start, "<topology");
+}
+
 bool description_save(const struct machine *machine, const struct idset *allowed_cpus,
                       const char *path, struct error *err)
 {
@@ -78,6 +89,8 @@ bool description_save(const struct machine *machine, const struct idset *allowed
 
     if (machine->described)
         return fail(err, "only the node that gpurun runs on can be saved, not a machine file");
+    if (holds_a_program(path))
+        return fail(err, "%.250s is a program, not a machine file, and is left as it is", path);
     seen.allowed_cpus = *allowed_cpus;
     if (!survey_make(&survey, (struct survey_source){.root = "", .whole = true}, err) ||
         !records_write(&survey, &seen, err))

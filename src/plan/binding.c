@@ -197,6 +197,11 @@ static bool deal_to_rows(struct plan *plan, const struct core_pool *pool, struct
         }
     }
     adopt_cores(plan, &deal);
+    if (deal.against_starving > 1)
+        note_reason(
+            &plan->notes,
+            "a GPU has few of the job's cores near it, so each rank gets %u, far ones if need be",
+            deal.against_starving);
     if (far_count > 0)
         warn_of_far_rows(plan, &far_rows, far_count, first_far);
     return true;

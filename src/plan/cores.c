@@ -247,6 +247,42 @@ static bool any_is_local(const struct topology *topology, const struct claim *cl
     return false;
 }
 
+/* The cores that each of the claim's ranks would have if the job owned the whole node. */
+static unsigned share_of_whole_node(const struct quota *quota, const struct topology *topology,
+                                    const struct claim *claim)
+{
+    struct core_span home = topology_numa_span(topology, claim->near[0]);
+    unsigned ranks = 0;
+
+    for (const struct claim *other = quota->claims; other < quota->claims + quota->claim_count;
+         other++)
+        if (other->near[0].count > 0 && span_has(home, other->near[0].first))
+            ranks += other->ranks;
+    return ranks ? home.count / ranks : UINT_MAX;
+}
+
+/* On a shared node the job's CPUs need not lie where its GPUs do, and a threaded rank would crawl
+ * on the one or two near cores. Returns how many cores every rank should get first, or 1 if nobody
+ * is starved: left with no near core, or with a quarter or less of that many. */
+static unsigned cores_against_starving(const struct quota *quota, const struct topology *topology,
+                                       unsigned fair)
+{
+    unsigned due = fair;
+
+    for (unsigned claim = 0; claim < quota->claim_count; claim++)
+        due = MIN(due, share_of_whole_node(quota, topology, &quota->claims[claim]));
+    for (unsigned claim = 0; due > 1 && claim < quota->claim_count; claim++) {
+        unsigned near = 0;
+
+        for (unsigned cell = 0; cell < quota->cell_count; cell++)
+            if (quota_stake(quota, claim, cell)->cost < COST_FAR)
+                near += quota_stake(quota, claim, cell)->taken;
+        if (near == 0 || quota->held[claim] * 4 <= due * quota->claims[claim].ranks)
+            return due;
+    }
+    return 1;
+}
+
 bool deal_make(struct deal *deal, const struct core_pool *pool, const struct claim *claims,
                unsigned claim_count, struct demand demand, struct error *err)
 {
@@ -264,6 +300,12 @@ bool deal_make(struct deal *deal, const struct core_pool *pool, const struct cla
     if (!quota_make(&quota, pool, local ? claims : &everyone, local ? claim_count : 1,
                     all ? fair : wanted, all, err))
         return false;
+    if (local && !all && demand.cpus == 0 && demand.cores == 0 &&
+        (deal->against_starving = cores_against_starving(&quota, pool->topology, fair)) > 1) {
+        quota_free(&quota);
+        if (!quota_make(&quota, pool, claims, claim_count, deal->against_starving, false, err))
+            return false;
+    }
     if (fair == 0)
         deal_shared_cores(deal, pool, &quota, ranks);
     else

@@ -39,6 +39,7 @@ unsigned demand_cores(struct demand demand, const struct core_pool *pool);
 struct deal {
     unsigned *first;
     uint16_t *cores;
+    unsigned against_starving; /* if above 1: each got this many first, though it asked for none */
 };
 
 /* The pool has a core, and each of at most MAX_GPUS claims a rank. The caller frees *deal with

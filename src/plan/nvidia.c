@@ -114,6 +114,9 @@ static void nvidia_read_pool(const struct facts *facts, struct pool *pool, struc
             pool_warn_of_item(notes, env, LIST, item, "is named twice", 0);
             break;
         }
+        if (!by_uuid && strspn(item.start, "+0123456789") < item.length)
+            note_warning(notes, "%s: CUDA reads '%.*s' as GPU %u alone; write numbers and commas",
+                         LIST, TEXT_QUOTE(item), facts->machine->gpus[at].index);
         gpu_list_add(&pool->gpus, (unsigned)at);
         pool->names[at] = item;
         pool->anonymous |= !by_uuid && !numbers_follow_pci(facts, &all);

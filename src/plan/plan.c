@@ -85,8 +85,8 @@ static bool check_shares(struct plan *plan, const struct row *row, struct error 
                     parts == 1 ? "" : "s", row->sharers);
     if (row->sharers < parts)
         note_warning(&plan->notes,
-                     "--cu-shares has %u parts, but a GPU has only %u rank%s, for "
-                     "which the first count",
+                     "--cu-shares has %u parts, but a GPU has only %u rank%s; the last parts are "
+                     "not used there",
                      parts, row->sharers, row->sharers == 1 ? "" : "s");
     return true;
 }

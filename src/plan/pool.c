@@ -141,6 +141,25 @@ static void rotate(struct gpu_list *list, unsigned by)
         list->at[i] = old.at[(i + by % old.count) % old.count];
 }
 
+/* Runs that are kept apart by OpenMP's default device must not all land on the first GPU. */
+static bool follow_default_device(struct plan *plan)
+{
+    const struct facts *facts = &plan->facts;
+    struct pool *pool = &plan->pool;
+    const struct gpu_list *devices = pool->agents.count ? &pool->agents : &pool->gpus;
+    unsigned device;
+
+    if (facts->job->ranks != 1 || facts->request->slots_per_gpu ||
+        facts->request->gpus_per_rank > 1 || plan->visible != VISIBLE_OWN ||
+        !text_to_unsigned(env_text(facts->job->env, "OMP_DEFAULT_DEVICE"), &device) ||
+        device == 0 || device >= devices->count ||
+        gpu_list_find(&pool->gpus, devices->at[device]) == pool->gpus.count)
+        return false;
+    pool->gpus = (struct gpu_list){1, {devices->at[device]}};
+    note_reason(&plan->notes, "OMP_DEFAULT_DEVICE=%u names the GPU", device);
+    return true;
+}
+
 static void narrow(struct plan *plan)
 {
     const struct facts *facts = &plan->facts;
@@ -158,7 +177,7 @@ static void narrow(struct plan *plan)
                          facts->request->device_types);
     }
     /* The program counts the whole list. */
-    if (plan->visible == VISIBLE_ALL)
+    if (plan->visible == VISIBLE_ALL || follow_default_device(plan))
         return;
     if (follows_program(facts) && !pool->anonymous)
         prefer(plan, runs_program, "GPUs that the program has no code for are left out");

@@ -158,20 +158,15 @@ static void meet_wants(struct quota *quota, struct wants *first, struct wants *s
     }
 }
 
-/* Claims that hold no core in a NUMA node of their own have none to divide. Their ranks get `more`
- * cores each, of those that cost no more than `limit`. */
-static void even_out(struct quota *quota, unsigned more, unsigned limit)
+/* Claims of unknown locality have no NUMA node to divide, and get an even part of the pool. */
+static void even_out_unknown(struct quota *quota, unsigned more)
 {
     struct wants wants = wants_of(quota, more, UINT_MAX);
 
     for (unsigned claim = 0; claim < quota->claim_count; claim++)
-        for (unsigned cell = 0; cell < quota->cell_count; cell++) {
-            const struct stake *stake = quota_stake(quota, claim, cell);
-
-            if (stake->taken > 0 && (stake->cost < COST_UNKNOWN || stake->cost > limit))
-                wants.left[claim] = 0;
-        }
-    meet_within(quota, &wants, limit);
+        if (quota_stake(quota, claim, 0)->cost != COST_UNKNOWN)
+            wants.left[claim] = 0;
+    meet_within(quota, &wants, COST_UNKNOWN);
 }
 
 /* A core that is left goes to the poorest of the claims that are nearest to it. */
@@ -218,14 +213,10 @@ bool quota_make(struct quota *quota, const struct core_pool *pool, const struct 
     }
     offer(quota, 1);
     meet_wants(quota, &wants, &odd_cores);
-    if (all)
-        return true;
-    const unsigned more = pool->count / ranks - each;
-    even_out(quota, more, COST_UNKNOWN);
-    deal_surplus(quota);
-    /* A threaded rank that asked for nothing must not be left on one far core beside idle ones. */
-    if (each == 1)
-        even_out(quota, more, UINT_MAX);
+    if (!all) {
+        even_out_unknown(quota, pool->count / ranks - each);
+        deal_surplus(quota);
+    }
     return true;
 }
 

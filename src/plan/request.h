@@ -22,8 +22,9 @@ struct request {
 
     enum order order;
     enum visible visible;
-    unsigned gpus_per_rank;   /* 0 means 1; or ALL_GPUS */
-    unsigned device_bias;     /* the pool of GPUs starts at this place and wraps around */
+    unsigned gpus_per_rank; /* 0 means 1; or ALL_GPUS */
+    unsigned device_bias;   /* the pool of GPUs starts at this place and wraps around */
+    bool biased; /* it was given, if only as 0: ranks take the first GPUs, and do not spread */
     const char *device_types; /* only GPUs whose target is named in this text, or NULL */
 
     bool no_cu_mask;

@@ -118,33 +118,36 @@ static void count_ranks(const struct plan *plan, struct seat *seats, unsigned co
     spread(seats, count, left);
 }
 
-static void explain(struct plan *plan, unsigned sets, bool cyclic)
+static void explain(struct plan *plan, unsigned sets, bool cyclic, bool modulo)
 {
     const char *what = plan->gpus_per_row > 1 ? "set of GPUs" : "GPU";
+    const char *several = plan->gpus_per_row > 1 ? "sets of GPUs" : "GPUs";
     unsigned ranks = plan->row_count;
 
     if (plan->visible == VISIBLE_ALL)
         note_reason(&plan->notes, "all %u GPUs stay visible, and the program takes GPU rank mod %u",
                     sets, sets);
-    else if (plan->facts.request->order == ORDER_MODULO)
+    else if (modulo)
         note_reason(&plan->notes, "rank r gets %s r mod %u, as in AMD's scripts", what, sets);
     else if (ranks == sets)
         note_reason(&plan->notes, "there is one %s for each rank, in the runtime's order", what);
     else if (ranks < sets)
         note_reason(&plan->notes,
-                    "%u of %u get a rank: a %s with allowed cores near it comes first, spread over "
-                    "packages, NUMA nodes and sockets",
-                    ranks, sets, what);
+                    "%u of %u %s get a rank: those with allowed cores near them come first, spread "
+                    "over packages, NUMA nodes and sockets",
+                    ranks, sets, several);
     else
-        note_reason(&plan->notes, "%u ranks share %u, dealt %s by the CUs of each %s", ranks, sets,
-                    cyclic ? "in turn" : "in blocks", what);
+        note_reason(&plan->notes, "%u ranks share %u %s, dealt %s by the CUs of each", ranks, sets,
+                    sets == 1 ? what : several, cyclic ? "in turn" : "in blocks");
 }
 
 void seats_assign(struct plan *plan, const struct sets *sets, const struct core_pool *near_cores)
 {
     const struct request *request = plan->facts.request;
     const unsigned count = sets->count, ranks = plan->row_count;
-    bool modulo = request->order == ORDER_MODULO || plan->visible == VISIBLE_ALL;
+    /* A bias is meant to keep two jobs apart, which spreading each over the node would undo. */
+    bool modulo = request->order == ORDER_MODULO || plan->visible == VISIBLE_ALL ||
+                  (request->biased && ranks < count);
     bool cyclic = request->order == ORDER_CYCLIC || modulo;
     struct seat seats[MAX_GPUS];
     unsigned filled[MAX_GPUS] = {0};
@@ -167,5 +170,5 @@ void seats_assign(struct plan *plan, const struct sets *sets, const struct core_
                 break;
         }
     if (plan->whole_node)
-        explain(plan, count, cyclic);
+        explain(plan, count, cyclic, modulo);
 }

@@ -86,6 +86,7 @@ static bool stays_near(struct trial *trial)
 {
     if (trial->pool.count == 0 || !cores_suffice(trial))
         return false;
+    trial_ask_for_one(trial);
     CHECK(trial_plan(trial));
     unsigned needed = trial->most_cores;
     if (trial->fewest_cores < trial->most_cores && !trial_numas_suffice(trial))
@@ -99,16 +100,13 @@ static bool stays_near(struct trial *trial)
         if (farthest == 10)
             continue;
         CHECK(trial_ranks_in(trial, home) * needed > trial_cores_in(trial, home));
-        /* Ranks that asked for nothing may have up to an even part of the pool. */
-        unsigned even = needed > 1 ? needed : idset_count(&trial->cores) / trial->rank_count;
-        CHECK(trial->ranks[rank].core_count <= even);
-        /* Every nearer core is in use; if this rank has only its request, for a request. */
+        CHECK(trial->ranks[rank].core_count <= needed);
+        /* Every nearer core went to meet a request. */
         IDSET_FOREACH (core, &trial->cores)
             if (topology_distance(&trial->machine.topology, home, trial_core(trial, core)->numa) <
                 farthest)
                 CHECK(trial->holder[core] != NOBODY &&
-                      (trial->ranks[trial->holder[core]].core_count <= even ||
-                       trial->ranks[rank].core_count > needed));
+                      trial->ranks[trial->holder[core]].core_count <= needed);
     }
     return true;
 }
@@ -125,6 +123,7 @@ static bool warns_of_distance(struct trial *trial)
     if (trial->pool.count == 0 || trial->pool.count < trial->machine.gpu_count ||
         !cores_suffice(trial))
         return false;
+    trial_ask_for_one(trial);
     CHECK(trial_plan(trial));
     for (unsigned rank = 0; rank < trial->rank_count; rank++) {
         unsigned home = trial_home(trial, rank);
@@ -140,4 +139,46 @@ static bool warns_of_distance(struct trial *trial)
 TEST(gpus_without_near_cores_get_one_warning_and_others_none)
 {
     trials_run(1000, VARY_CPUS, warns_of_distance);
+}
+
+/* An even part of the pool, but no more than the poorest rank would get of a whole node. */
+static unsigned cores_due(const struct trial *trial)
+{
+    unsigned due = idset_count(&trial->cores) / trial->rank_count;
+
+    for (unsigned rank = 0; rank < trial->rank_count; rank++) {
+        unsigned home = trial_home(trial, rank), cores = 0;
+
+        for (unsigned core = 0; core < trial->machine.topology.count.cores; core++)
+            cores += trial_core(trial, core)->numa == home;
+        due = MIN(due, cores / trial_ranks_in(trial, home));
+    }
+    return due;
+}
+
+static bool starves_nobody(struct trial *trial)
+{
+    struct idset unasked[TRIAL_RANKS];
+    bool comfortable = true;
+
+    if (trial->pool.count == 0 || !cores_suffice(trial) || !trial_has_locality(trial))
+        return false;
+    CHECK(trial_plan(trial));
+    const unsigned due = cores_due(trial);
+    for (unsigned rank = 0; rank < trial->rank_count; rank++) {
+        CHECK(trial->ranks[rank].core_count >= due / 4);
+        unasked[rank] = trial->ranks[rank].cores;
+    }
+    trial_ask_for_one(trial);
+    CHECK(trial_plan(trial));
+    for (unsigned rank = 0; rank < trial->rank_count; rank++)
+        comfortable &= trial->ranks[rank].core_count * 4 > due && trial_warnings(trial) == 0;
+    for (unsigned rank = 0; comfortable && rank < trial->rank_count; rank++)
+        CHECK(idset_equal(&unasked[rank], &trial->ranks[rank].cores));
+    return true;
+}
+
+TEST(ranks_that_ask_for_nothing_stay_near_unless_one_would_be_starved)
+{
+    trials_run(1500, VARY_CPUS | VARY_GPUS, starves_nobody);
 }

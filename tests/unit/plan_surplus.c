@@ -46,6 +46,7 @@ static bool divides_by_gpu(struct trial *trial)
 {
     unsigned held[TRIAL_GPUS] = {0};
 
+    trial_ask_for_one(trial);
     if (!trial_has_locality(trial) || !trial_plan(trial) || !trial_numas_suffice(trial))
         return false;
     for (unsigned rank = 0; rank < trial->rank_count; rank++)

@@ -68,6 +68,12 @@ void trials_run(unsigned count, enum vary vary, bool (*check)(struct trial *));
 /* Sets a preset, or with a NULL format unsets it. */
 void trial_set(struct trial *trial, const char *name, const char *format, ...) PRINTF(3);
 
+/* Has ranks that ask for nothing ask for one CPU, which turns off the rule against starving. */
+static inline void trial_ask_for_one(struct trial *trial)
+{
+    trial->job.cpus_per_rank = MAX(trial->job.cpus_per_rank, 1);
+}
+
 /* Plans the launch as it now stands. False if it is refused, which only some options may be. */
 bool trial_plan(struct trial *trial);
 
