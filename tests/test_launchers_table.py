@@ -195,6 +195,9 @@ DERIVED = {
     "flux_with_mpibind_and_a_users_device_order": Row(
         "flux-broker-0=0-127 flux-shell=0-127 8-15", FLUX + FLUX_BINDS
         + "CUDA_VISIBLE_DEVICES=5 OMP_PLACES=threads OMP_PROC_BIND=spread", "Flux", 1, 4, None),
+    "a_script_that_numbers_ranks_itself": Row(
+        "0-127", hydra(1, 8, "ROCR_VISIBLE_DEVICES=1"), "Hydra", 1, 8, "0-127", [1], PART),
+    "an_unbound_job_with_most_of_the_node": Row("0-127", script(4, 96), None, 0, 1, None),
     "open_mpi_in_a_container": Row("1", ompi(1, 2, BOUND), "Open MPI", 1, 2, None),
 }
 
@@ -213,8 +216,10 @@ class Table(LaunchCase):
             command = f"exec taskset -c {cpus} {hide} {directory}/{name}"
         # A batch script's list of GPUs reaches the rank through the launcher.
         common = re.findall(r"(\w+_VISIBLE_DEVICES)=(\S+)", row.variables)
-        done = self.succeed(on(row.machine, "sh", "-c", command),
-                            **dict(common if "SLURM_GPUS_ON_NODE" in row.variables else []))
+        inherited = dict(common if "SLURM_GPUS_ON_NODE" in row.variables else [])
+        if "container" in row.chain:
+            inherited.update(re.findall(r"(MPI_LOCALRANKID)=(\S+)", row.variables))
+        done = self.succeed(on(row.machine, "sh", "-c", command), **inherited)
         return parse(done.stdout)[0][0], done.stderr
 
     def check(self, row):

@@ -46,7 +46,7 @@ struct ancestry ancestry_find(const struct launcher *const *candidates, size_t c
         task = pid;
         pid = process.parent;
     }
-    return (struct ancestry){0};
+    return (struct ancestry){.task = task};
 }
 
 static void words_add(struct words *words, const struct ancestry *ancestry, const char *file)

@@ -6,7 +6,7 @@
 struct ancestry {
     const struct launcher *launcher; /* NULL if no candidate's process was found */
     pid_t pid;                       /* its process nearest to this one */
-    pid_t task;                      /* the process that it started: this one, or a wrapper */
+    pid_t task; /* the process that it started; without it, the oldest in sight */
     pid_t parent;
     bool has_front; /* that parent is the launcher's too */
 };

@@ -41,6 +41,17 @@ static bool is_given_to_parts(const struct words *command, const char *name)
     return has_parts && next_value(command, &word, name);
 }
 
+/* The oldest process in sight already had its rank, as in a container. Otherwise a launcher that is
+ * not among the ancestors is a script that sets the variables itself. */
+static bool launcher_is_hidden(const struct launcher *launcher, const struct ancestry *ancestry)
+{
+    AUTO(words) oldest = {0};
+    const char *word = NULL;
+
+    words_add_environments(&oldest, &(struct ancestry){.pid = ancestry->task});
+    return next_value(&oldest, &word, launcher->rank_var);
+}
+
 enum gpu_lists resources_read_lists(const struct job *job, const struct launcher *launcher,
                                     const struct ancestry *ancestry, const struct words *command)
 {
@@ -62,6 +73,8 @@ enum gpu_lists resources_read_lists(const struct job *job, const struct launcher
             return LISTS_WRAPPED;
         if (!value || launcher_has(command, lists[i], value))
             continue;
+        if (!ancestry->pid)
+            return launcher_is_hidden(launcher, ancestry) ? LISTS_WRAPPED : LISTS_COMMON;
         if (!inherited.text)
             words_add_environments(&inherited, ancestry);
         if (!launcher_has(&inherited, lists[i], value))

@@ -41,7 +41,8 @@ static const char *find_keep_reason(const struct plan *plan)
     if (job->ranks == RANKS_UNKNOWN &&
         (plan->pool.gpus.count == 0 || !idset_equal(&job->own_cpus, &job->pool_cpus)))
         return "the number of ranks on this node is not known";
-    if (job->granted_cpus > 0 && job->granted_cpus < topology->count.cores &&
+    if (job->granted_cpus > 0 && job->granted_cpus < topology->count.cpus &&
+        job->granted_cpus != topology->count.cores /* some sites count cores */ &&
         idset_count(&job->pool_cpus) >= topology->count.cpus &&
         idset_count(&plan->facts.request->cpus) == 0)
         return "Slurm gave the job a part of this node, but does not say which";
