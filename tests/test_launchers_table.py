@@ -218,6 +218,7 @@ class Table(LaunchCase):
         common = re.findall(r"(\w+_VISIBLE_DEVICES)=(\S+)", row.variables)
         inherited = dict(common if "SLURM_GPUS_ON_NODE" in row.variables else [])
         if "container" in row.chain:
+            self.need_recent_runtime("starting a thread in a PID namespace")
             inherited.update(re.findall(r"(MPI_LOCALRANKID)=(\S+)", row.variables))
         done = self.succeed(on(row.machine, "sh", "-c", command), **inherited)
         return parse(done.stdout)[0][0], done.stderr
