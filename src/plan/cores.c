@@ -15,40 +15,6 @@ struct dealing {
     uint16_t claim_of[IDSET_LIMIT], rank_of[IDSET_LIMIT]; /* by place in the pool */
 };
 
-static unsigned threads_in(const struct idset *cpus, const struct topology *topology, unsigned core)
-{
-    const uint16_t *os_cpus = &topology->os_cpus[topology->cores[core].first_thread];
-    unsigned count = 0;
-
-    for (unsigned thread = 0; thread < topology->cores[core].threads; thread++)
-        count += idset_has(cpus, os_cpus[thread]);
-    return count;
-}
-
-void core_pool_make(struct core_pool *pool, const struct topology *topology,
-                    const struct idset *cpus)
-{
-    pool->topology = topology;
-    pool->cpus = cpus;
-    pool->count = pool->most_threads = 0;
-    for (unsigned core = 0; core < topology->count.cores; core++) {
-        unsigned threads = threads_in(cpus, topology, core);
-
-        if (threads > 0)
-            pool->cores[pool->count++] = (uint16_t)core;
-        pool->most_threads = MAX(pool->most_threads, threads);
-    }
-}
-
-unsigned core_pool_count(const struct core_pool *pool, struct core_span span)
-{
-    unsigned count = 0;
-
-    for (unsigned core = span.first; span_has(span, core); core++)
-        count += threads_in(pool->cpus, pool->topology, core) > 0;
-    return count;
-}
-
 unsigned claims_count_ranks(const struct claim *claims, unsigned count)
 {
     unsigned ranks = 0;
@@ -143,8 +109,7 @@ static unsigned find_spare_core(const struct dealing *dealing, const struct clai
     for (unsigned place = 0; place < pool->count; place++) {
         unsigned core = pool->cores[place], owner = dealing->rank_of[place];
 
-        if (owner != NOBODY &&
-            cpus_of[owner] < wanted + threads_in(pool->cpus, pool->topology, core))
+        if (owner != NOBODY && cpus_of[owner] < wanted + core_pool_threads(pool, core))
             continue;
         unsigned cost = claim_cost(pool->topology, claim, core);
         unsigned wealth = owner == NOBODY ? UINT_MAX : cpus_of[owner];
@@ -168,7 +133,7 @@ static void make_up_threads(struct dealing *dealing, unsigned wanted)
     for (unsigned place = 0; place < pool->count; place++)
         if (dealing->rank_of[place] != NOBODY)
             cpus_of[dealing->rank_of[place]] +=
-                (uint16_t)threads_in(pool->cpus, pool->topology, pool->cores[place]);
+                (uint16_t)core_pool_threads(pool, pool->cores[place]);
     for (const struct claim *claim = dealing->quota->claims; rank < dealing->ranks; claim++)
         for (unsigned end = rank + claim->ranks; rank < end; rank++)
             while (cpus_of[rank] < wanted) {
@@ -176,8 +141,7 @@ static void make_up_threads(struct dealing *dealing, unsigned wanted)
 
                 if (place == pool->count)
                     return;
-                uint16_t threads =
-                    (uint16_t)threads_in(pool->cpus, pool->topology, pool->cores[place]);
+                uint16_t threads = (uint16_t)core_pool_threads(pool, pool->cores[place]);
                 if (dealing->rank_of[place] != NOBODY)
                     cpus_of[dealing->rank_of[place]] -= threads;
                 dealing->rank_of[place] = (uint16_t)rank;
@@ -247,42 +211,6 @@ static bool any_is_local(const struct topology *topology, const struct claim *cl
     return false;
 }
 
-/* The cores that each of the claim's ranks would have if the job owned the whole node. */
-static unsigned share_of_whole_node(const struct quota *quota, const struct topology *topology,
-                                    const struct claim *claim)
-{
-    struct core_span home = topology_numa_span(topology, claim->near[0]);
-    unsigned ranks = 0;
-
-    for (const struct claim *other = quota->claims; other < quota->claims + quota->claim_count;
-         other++)
-        if (other->near[0].count > 0 && span_has(home, other->near[0].first))
-            ranks += other->ranks;
-    return ranks ? home.count / ranks : UINT_MAX;
-}
-
-/* On a shared node the job's CPUs need not lie where its GPUs do, and a threaded rank would crawl
- * on the one or two near cores. Returns how many cores every rank should get first, or 1 if nobody
- * is starved: left with no near core, or with a quarter or less of that many. */
-static unsigned cores_against_starving(const struct quota *quota, const struct topology *topology,
-                                       unsigned fair)
-{
-    unsigned due = fair;
-
-    for (unsigned claim = 0; claim < quota->claim_count; claim++)
-        due = MIN(due, share_of_whole_node(quota, topology, &quota->claims[claim]));
-    for (unsigned claim = 0; due > 1 && claim < quota->claim_count; claim++) {
-        unsigned near = 0;
-
-        for (unsigned cell = 0; cell < quota->cell_count; cell++)
-            if (quota_stake(quota, claim, cell)->cost < COST_FAR)
-                near += quota_stake(quota, claim, cell)->taken;
-        if (near == 0 || quota->held[claim] * 4 <= due * quota->claims[claim].ranks)
-            return due;
-    }
-    return 1;
-}
-
 bool deal_make(struct deal *deal, const struct core_pool *pool, const struct claim *claims,
                unsigned claim_count, struct demand demand, struct error *err)
 {
@@ -301,7 +229,7 @@ bool deal_make(struct deal *deal, const struct core_pool *pool, const struct cla
                     all ? fair : wanted, all, err))
         return false;
     if (local && !all && demand.cpus == 0 && demand.cores == 0 &&
-        (deal->against_starving = cores_against_starving(&quota, pool->topology, fair)) > 1) {
+        (deal->against_starving = quota_against_starving(&quota, pool->topology, fair)) > 1) {
         quota_free(&quota);
         if (!quota_make(&quota, pool, claims, claim_count, deal->against_starving, false, err))
             return false;

@@ -220,6 +220,39 @@ bool quota_make(struct quota *quota, const struct core_pool *pool, const struct 
     return true;
 }
 
+/* The cores that each of the claim's ranks would have if the job owned the whole node. */
+static unsigned share_of_whole_node(const struct quota *quota, const struct topology *topology,
+                                    const struct claim *claim)
+{
+    struct core_span home = topology_numa_span(topology, claim->near[0]);
+    unsigned ranks = 0;
+
+    for (const struct claim *other = quota->claims; other < quota->claims + quota->claim_count;
+         other++)
+        if (other->near[0].count > 0 && span_has(home, other->near[0].first))
+            ranks += other->ranks;
+    return ranks ? home.count / ranks : UINT_MAX;
+}
+
+unsigned quota_against_starving(const struct quota *quota, const struct topology *topology,
+                                unsigned fair)
+{
+    unsigned due = fair;
+
+    for (unsigned claim = 0; claim < quota->claim_count; claim++)
+        due = MIN(due, share_of_whole_node(quota, topology, &quota->claims[claim]));
+    for (unsigned claim = 0; due > 1 && claim < quota->claim_count; claim++) {
+        unsigned near = 0;
+
+        for (unsigned cell = 0; cell < quota->cell_count; cell++)
+            if (quota_stake(quota, claim, cell)->cost < COST_FAR)
+                near += quota_stake(quota, claim, cell)->taken;
+        if (near == 0 || quota->held[claim] * 4 <= due * quota->claims[claim].ranks)
+            return due;
+    }
+    return 1;
+}
+
 void quota_free(struct quota *quota)
 {
     free(quota->cells);

@@ -38,3 +38,10 @@ static inline struct stake *quota_stake(const struct quota *quota, unsigned clai
 bool quota_make(struct quota *quota, const struct core_pool *pool, const struct claim *claims,
                 unsigned claim_count, unsigned each, bool all, struct error *err);
 void quota_free(struct quota *quota);
+
+/* On a shared node the job's CPUs need not lie where its GPUs do, and a threaded rank would crawl
+ * on the one or two near cores. Returns how many cores every rank should get first, or 1 if nobody
+ * is starved: left with no near core, or with a quarter or less of that many. `fair` is an even
+ * part of the pool. */
+unsigned quota_against_starving(const struct quota *quota, const struct topology *topology,
+                                unsigned fair);
