@@ -2,7 +2,7 @@
 VERSION := 0.1.0
 SONAME := libgpurun.so.0
 
-BUILD ?= build
+BUILD = build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 OBJCOPY ?= $(shell $(CC) -print-prog-name=objcopy)

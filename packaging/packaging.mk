@@ -1,14 +1,15 @@
 # The ways out of the build tree: install, the self-contained executable and the tarball.
+# Only PREFIX is taken from the environment, where names such as DATADIR have other meanings.
 PREFIX ?= /usr/local
-BINDIR ?= $(PREFIX)/bin
-LIBDIR ?= $(PREFIX)/lib
-INCLUDEDIR ?= $(PREFIX)/include
-DATADIR ?= $(PREFIX)/share
-DOCDIR ?= $(DATADIR)/doc/gpurun
-MODULEDIR ?= $(DATADIR)/modulefiles
-BASH_COMPLETION_DIR ?= $(DATADIR)/bash-completion/completions
-ZSH_COMPLETION_DIR ?= $(DATADIR)/zsh/site-functions
-FISH_COMPLETION_DIR ?= $(DATADIR)/fish/vendor_completions.d
+BINDIR = $(PREFIX)/bin
+LIBDIR = $(PREFIX)/lib
+INCLUDEDIR = $(PREFIX)/include
+DATADIR = $(PREFIX)/share
+DOCDIR = $(DATADIR)/doc/gpurun
+MODULEDIR = $(DATADIR)/modulefiles
+BASH_COMPLETION_DIR = $(DATADIR)/bash-completion/completions
+ZSH_COMPLETION_DIR = $(DATADIR)/zsh/site-functions
+FISH_COMPLETION_DIR = $(DATADIR)/fish/vendor_completions.d
 
 .PHONY: install uninstall static dist
 
