@@ -47,13 +47,14 @@ unsigned idset_count(const struct idset *set)
 
 unsigned idset_next(const struct idset *set, unsigned from)
 {
-    for (; from < IDSET_LIMIT; from += IDSET_WORD_BITS - from % IDSET_WORD_BITS) {
-        unsigned long rest = set->words[from / IDSET_WORD_BITS] >> from % IDSET_WORD_BITS;
+    size_t at = from / IDSET_WORD_BITS;
 
-        if (rest)
-            return from + (unsigned)__builtin_ctzl(rest);
-    }
-    return IDSET_LIMIT;
+    if (from >= IDSET_LIMIT)
+        return IDSET_LIMIT;
+    unsigned long word = set->words[at] & ~0UL << from % IDSET_WORD_BITS;
+    while (!word && ++at < LENGTH(set->words))
+        word = set->words[at];
+    return word ? (unsigned)at * IDSET_WORD_BITS + (unsigned)__builtin_ctzl(word) : IDSET_LIMIT;
 }
 
 bool idset_parse_list(struct text list, struct idset *set)
@@ -92,17 +93,17 @@ const char *idset_format(const struct idset *set, char *buffer, size_t size)
     size_t used = 0;
 
     buffer[0] = '\0';
-    IDSET_FOREACH (id, set) {
+    for (unsigned next = idset_next(set, 0); next < IDSET_LIMIT;) {
         char item[sizeof ",4294967295-4294967295"];
-        unsigned first = id;
+        unsigned first = next, id = next;
 
         while (idset_has(set, id + 1))
             id++;
         size_t length = (size_t)sprintf(item, "%s%u", used ? "," : "", first);
         if (id > first)
             length += (size_t)sprintf(item + length, "-%u", id);
-        bool more = idset_next(set, id + 1) < IDSET_LIMIT;
-        if (used + length + (more ? sizeof "..." : 1) > size) {
+        next = idset_next(set, id + 1);
+        if (used + length + (next < IDSET_LIMIT ? sizeof "..." : 1) > size) {
             snprintf(buffer + used, size - used, "...");
             break;
         }

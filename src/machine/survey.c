@@ -23,6 +23,12 @@ static bool survey_load(struct survey *survey, struct survey_source source)
         return false;
     hwloc_topology_t handle = survey->handle;
     hwloc->hwloc_topology_set_flags(handle, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
+#if HWLOC_API_VERSION >= 0x20800
+    /* Saves three files for each CPU. An older library refuses it, and keeps the flags above. */
+    if (!source.whole)
+        hwloc->hwloc_topology_set_flags(handle, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED |
+                                                    HWLOC_TOPOLOGY_FLAG_NO_CPUKINDS);
+#endif
     for (size_t i = 0; i < LENGTH(unwanted_components); i++)
         hwloc->hwloc_topology_set_components(handle, HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST,
                                              unwanted_components[i]);
