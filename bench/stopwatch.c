@@ -89,6 +89,17 @@ static long run(struct command *command, long copies, int nowhere)
     return now() - started;
 }
 
+/* In a fixed order each command would always start on the same CPU, and CPUs differ. */
+static void shuffle(int *order, int count)
+{
+    for (int i = count - 1; i > 0; i--) {
+        int other = (int)(lrand48() % (i + 1)), swapped = order[i];
+
+        order[i] = order[other];
+        order[other] = swapped;
+    }
+}
+
 static int compare(const void *a, const void *b)
 {
     return (*(const long *)a > *(const long *)b) - (*(const long *)a < *(const long *)b);
@@ -96,7 +107,7 @@ static int compare(const void *a, const void *b)
 
 int main(int argc, char **argv)
 {
-    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC), count = 0;
+    int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC), count = 0, order[MAX_COMMANDS];
     long rounds = 200, copies = 1;
     const char *cache = NULL;
 
@@ -114,12 +125,18 @@ int main(int argc, char **argv)
         }
     if (count == 0 || rounds < 1 || rounds > MAX_ROUNDS)
         errx(2, "give from 1 to %d rounds, and each command after a --", MAX_ROUNDS);
-    for (long round = -WARM_UP_ROUNDS; round < rounds; round++)
+    for (int i = 0; i < count; i++)
+        order[i] = i;
+    for (long round = -WARM_UP_ROUNDS; round < rounds; round++) {
+        shuffle(order, count);
         for (int i = 0; i < count; i++) {
+            struct command *command = &commands[order[i]];
+
             if (cache)
                 empty(cache);
-            commands[i].microseconds[round < 0 ? 0 : round] = run(&commands[i], copies, nowhere);
+            command->microseconds[round < 0 ? 0 : round] = run(command, copies, nowhere);
         }
+    }
     for (int i = 0; i < count; i++) {
         qsort(commands[i].microseconds, (size_t)rounds, sizeof(long), compare);
         printf("%ld %ld\n", commands[i].microseconds[rounds / 2], commands[i].peak_kb);
