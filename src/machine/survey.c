@@ -11,8 +11,7 @@ static const char *const unwanted_components[] = {"x86",  "pci",    "rsmi", "nvm
                                                   "cuda", "opencl", "gl",   "levelzero"};
 
 static const hwloc_obj_type_t wanted_types[] = {
-    HWLOC_OBJ_PACKAGE, HWLOC_OBJ_DIE,    HWLOC_OBJ_L3CACHE,
-    HWLOC_OBJ_CORE,    HWLOC_OBJ_BRIDGE, HWLOC_OBJ_PCI_DEVICE,
+    HWLOC_OBJ_PACKAGE, HWLOC_OBJ_L3CACHE, HWLOC_OBJ_CORE, HWLOC_OBJ_BRIDGE, HWLOC_OBJ_PCI_DEVICE,
 };
 
 static bool survey_load(struct survey *survey, struct survey_source source)
