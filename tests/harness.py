@@ -1,4 +1,5 @@
 """What the tests share: running commands, here and on simulated machines."""
+import functools
 import json
 import os
 import re
@@ -32,8 +33,17 @@ def need_simulated_driver(machine):
             raise unittest.SkipTest(f"AMD's runtime cannot be simulated without {header}")
 
 
+@functools.cache
+def namespaces_are_allowed():
+    return any(subprocess.run(["unshare", *user, "--mount", "--net", "true"],
+                              stderr=subprocess.DEVNULL).returncode == 0
+               for user in ([], ["--map-root-user"]))
+
+
 def on(machine, *command):
     """The command line that runs a command on a simulated machine, as in "frontier --cpus 0-7"."""
+    if not namespaces_are_allowed():
+        raise unittest.SkipTest("a simulated node needs namespaces, which this container denies")
     if re.search(r"\bwitness\b(?! --no-gpu)|--check\b", " ".join(map(str, command))):
         need_simulated_driver(machine)
     return [ON, *machine.split(), "--", *command]
