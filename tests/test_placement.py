@@ -99,7 +99,7 @@ class Frontier(RanksCase):
         for machine, ranks, counts in [
                 ("frontier --hide-gpus 0-3,6,7 --cpuset 0-7", 2, [4, 4]),
                 ("frontier --hide-gpus 0,1,3-7 --cpuset 1-16", 1, [16]),
-                ("frontier --hide-gpus 0-3,6,7 --cpuset 1-7,16-23", 2, [7, 7]),
+                ("frontier --hide-gpus 0-3,6,7 --cpuset 1-2,16-27", 2, [7, 7]),
                 ("frontier --hide-gpus 0,1,4-7 --cpuset 0-16", 4, [4, 4, 4, 4]),
                 ("mi300x --hide-gpus 0-2,5-7 --cpuset 0-49", 2, [25, 25]),
                 ("mi300a --hide-gpus 0,2 --cpuset 24-47", 2, [12, 12])]:
