@@ -161,7 +161,7 @@ void seats_assign(struct plan *plan, const struct sets *sets, const struct core_
             seats[set].ranks = ranks / count + (set < ranks % count);
     else
         count_ranks(plan, seats, count, near_cores);
-    for (unsigned row = 0, set = 0; row < ranks; set = (set + 1) % count)
+    for (unsigned row = 0, set = 0; row < ranks; set = set + 1 < count ? set + 1 : 0)
         while (filled[set] < seats[set].ranks) {
             plan->rows[row].first_gpu = set * plan->gpus_per_row;
             plan->rows[row].slot = filled[set]++;
