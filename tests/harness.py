@@ -92,6 +92,12 @@ class Case(unittest.TestCase):
         self.addCleanup(directory.cleanup)
         return directory.name
 
+    @classmethod
+    def class_scratch(cls):
+        directory = tempfile.TemporaryDirectory(prefix="gpurun-test-")
+        cls.addClassCleanup(directory.cleanup)
+        return directory.name
+
     def need(self, *programs):
         for program in programs:
             if not shutil.which(program):

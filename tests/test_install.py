@@ -2,7 +2,6 @@
 import os
 import shlex
 import shutil
-import tempfile
 
 from harness import ROOT, Case, on, truth
 
@@ -17,9 +16,7 @@ def files_under(top):
 class BuildCase(Case):
     @classmethod
     def setUpClass(cls):
-        directory = tempfile.TemporaryDirectory(prefix="gpurun-test-")
-        cls.addClassCleanup(directory.cleanup)
-        cls.top = directory.name
+        cls.top = cls.class_scratch()
 
     def make_command(self, *words):
         return ["make", "-s", "-C", ROOT, f"BUILD={self.top}/build", *QUICK, *words]

@@ -3,7 +3,6 @@ import fcntl
 import glob
 import os
 import subprocess
-import tempfile
 
 from harness import TESTS, Case, on
 
@@ -41,9 +40,7 @@ def without(library):
 class VendorCase(Case):
     @classmethod
     def setUpClass(cls):
-        directory = tempfile.TemporaryDirectory(prefix="gpurun-test-")
-        cls.addClassCleanup(directory.cleanup)
-        cls.mocks = directory.name
+        cls.mocks = cls.class_scratch()
         for source, library in ("nvidia", "libcuda.so.1"), ("meddler", "meddler.so"):
             subprocess.run(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", f"{TESTS}/mocks/{source}.c",
                             "-o", f"{cls.mocks}/{library}", "-ldl", "-pthread"], check=True)
