@@ -8,21 +8,23 @@
 #include <errno.h>
 #include <string.h>
 
+static const char *missing_program_hint(const char *name)
+{
+    if (strchr(name, '/') && access(name, F_OK) == 0)
+        return " (its interpreter is missing; a script saved with CRLF names a wrong one)";
+    if (strchr(name, '\r'))
+        return " (the name holds a carriage return; was the job file saved with CRLF?)";
+    return strchr(name, '=') ? " (to set a variable, put it before gpurun or after env)" : "";
+}
+
 static int program_exec(char *const *argv, struct error *err)
 {
     if (!*argv)
         return EXIT_SUCCESS;
     execvp(*argv, argv);
     int error = errno;
-    const char *hint =
-        error != ENOENT ? ""
-        : strchr(*argv, '/') && access(*argv, F_OK) == 0
-            ? " (its interpreter is missing; a script saved with CRLF names a wrong one)"
-        : strchr(*argv, '\r')
-            ? " (the name holds a carriage return; was the job file saved with CRLF?)"
-        : strchr(*argv, '=') ? " (to set a variable, put it before gpurun or after env)"
-                             : "";
-    error_set(err, "cannot run '%.300s': %s%s", *argv, strerror(error), hint);
+    error_set(err, "cannot run '%.300s': %s%s", *argv, strerror(error),
+              error == ENOENT ? missing_program_hint(*argv) : "");
     return error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
 }
 

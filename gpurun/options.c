@@ -121,9 +121,11 @@ static bool read_amd_variables(struct options *options, char *const *env, struct
         options->verbosity = (enum verbosity)MIN(verbosity, VERBOSITY_REASONS);
     if (env_find(env, "GPURUN_VISIBLE_DEVICE_TYPES"))
         options->request.device_types = env_get(env, "GPURUN_VISIBLE_DEVICE_TYPES");
-    if (text_matches(policy, "nomask preset"))
-        return option_find(text_of("-nomask"))
-            ->set(options, (struct choice){.row = option_find(text_of("-nomask"))}, err);
+    if (text_matches(policy, "nomask preset")) {
+        const struct choice nomask = {.row = option_find(text_of("-nomask"))};
+
+        return nomask.row->set(options, nomask, err);
+    }
     return policy.length == 0 || text_is(policy, "mutex") ||
            fail(err, "%s is '%.*s', but must be one of mutex|nomask|preset", policy_var,
                 TEXT_QUOTE(policy));
