@@ -37,7 +37,7 @@ unsigned order_place(const struct placement *placement, unsigned nth)
     const struct plan *plan = placement->plan;
     const struct gpu_list list = planned_list(placement);
 
-    return gpu_list_find(&list, plan->row_gpus.at[plan->rows[placement->row].first_gpu + nth]);
+    return gpu_list_find(&list, plan_gpu_at(plan, placement->row, nth));
 }
 
 /* The places in the runtime's list, as a program numbers them. HIP is not started: its own list

@@ -49,7 +49,7 @@ static bool set_mark(const struct placement *placement)
     char mark[2048];
 
     for (unsigned nth = 0; nth < plan->gpus_per_row; nth++)
-        idset_add(&gpus, plan->row_gpus.at[plan->rows[placement->row].first_gpu + nth]);
+        idset_add(&gpus, plan_gpu_at(plan, placement->row, nth));
     bool leased = job->leased || plan->facts.request->slots_per_gpu > 0 ||
                   idset_count(&job->granted_gpus) > 0;
     return setenv(MARK_VARIABLE, mark_format(job, &gpus, leased, mark, sizeof mark), 1) == 0;

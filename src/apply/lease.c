@@ -87,7 +87,7 @@ static unsigned row_company(const struct board *board, unsigned row)
     unsigned company = 0;
 
     for (unsigned nth = 0; nth < plan->gpus_per_row; nth++) {
-        struct board_gpu gpu = board->gpus[plan->row_gpus.at[plan->rows[row].first_gpu + nth]];
+        struct board_gpu gpu = board->gpus[plan_gpu_at(plan, row, nth)];
 
         if (gpu.promised || gpu.foreign || board->taken[row])
             return UINT_MAX;

@@ -52,7 +52,7 @@ static bool amd_cu_mask(const struct placement *placement, unsigned nth, struct 
 {
     const struct plan *plan = placement->plan;
 
-    return mask_of(placement, plan->row_gpus.at[plan->rows[placement->row].first_gpu + nth], cus);
+    return mask_of(placement, plan_gpu_at(plan, placement->row, nth), cus);
 }
 
 /* The mask numbers a GPU by its place among the agents. */
@@ -73,7 +73,6 @@ static void set_lists(struct placement *placement, const struct gpu_list *agents
 {
     const struct plan *plan = placement->plan;
     const struct machine *machine = plan->facts.machine;
-    const uint16_t *own = &plan->row_gpus.at[plan->rows[placement->row].first_gpu];
     /* CUDA's list is then another vendor's, and HIP must not fall back on it. */
     bool mixed = machine->gpus[machine->gpu_count - 1].vendor != VENDOR_AMD &&
                  placement_is_preset(placement, "CUDA_VISIBLE_DEVICES");
@@ -84,7 +83,7 @@ static void set_lists(struct placement *placement, const struct gpu_list *agents
     placement_unset(placement, "HIP_VISIBLE_DEVICES");
     for (unsigned nth = 0; plan->visible == VISIBLE_HIP && nth < plan->gpus_per_row; nth++)
         placement_append(placement, "HIP_VISIBLE_DEVICES", ',', "%u",
-                         gpu_list_find(agents, own[nth]));
+                         gpu_list_find(agents, plan_gpu_at(plan, placement->row, nth)));
     for (unsigned place = 0; mixed && plan->visible != VISIBLE_HIP && place < agents->count;
          place++)
         placement_append(placement, "HIP_VISIBLE_DEVICES", ',', "%u", place);

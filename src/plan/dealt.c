@@ -32,7 +32,6 @@ bool dealt_find_territory(const struct plan *plan, const struct core_pool *pool,
                           struct demand demand, struct idset *cpus, struct error *err)
 {
     const struct node_gpus node = node_gpus_list(plan);
-    const struct row *own = &plan->rows[plan->own_row];
     unsigned for_set = MIN(demand_cores(demand, pool), IDSET_LIMIT) * densest;
     struct demand each = {.cores = howmany(for_set, plan->gpus_per_row), .all = demand.all};
     struct claim claims[MAX_GPUS];
@@ -52,7 +51,7 @@ bool dealt_find_territory(const struct plan *plan, const struct core_pool *pool,
         if (!deal_is_near(&deal, place, pool->topology, &claims[place]))
             return true;
     for (unsigned nth = 0; nth < plan->gpus_per_row; nth++) {
-        unsigned place = node.place_of[plan->row_gpus.at[own->first_gpu + nth]];
+        unsigned place = node.place_of[plan_gpu_at(plan, plan->own_row, nth)];
 
         if (place == NOWHERE)
             return true;

@@ -106,7 +106,7 @@ const char *placement_get(const struct placement *placement, const char *name)
 void placement_set_default_device(struct placement *placement, const struct gpu_list *shown)
 {
     const struct plan *plan = placement->plan;
-    unsigned own = plan->row_gpus.at[plan->rows[placement->row].first_gpu];
+    unsigned own = plan_gpu_at(plan, placement->row, 0);
     unsigned number = offload_device_number(&plan->facts, shown, gpu_list_find(shown, own));
 
     if (number > 0 || plan->visible == VISIBLE_ALL || plan->visible == VISIBLE_HIP)
@@ -178,7 +178,7 @@ static void spell_cpus(struct placement *placement)
         placement->cpus = plan->cpus;
         /* These CPUs were not chosen for the GPU, so they do not say what is near it. */
         for (unsigned nth = 0; nth < plan->gpus_per_row; nth++) {
-            struct core_span near = pool_near(plan, plan->row_gpus.at[row->first_gpu + nth]);
+            struct core_span near = pool_near(plan, plan_gpu_at(plan, placement->row, nth));
 
             for (unsigned core = near.first; span_has(near, core); core++)
                 idset_add(&gpu_numas, topology->cores[core].numa);

@@ -76,8 +76,13 @@ void plan_free(struct plan *plan);
 /* Adds the notes of kind NOTE_ADVICE, which a silent launch has no use for. */
 void plan_advise(struct plan *plan);
 
-/* The nth GPU of a row. */
+/* The nth GPU of a row, as its place in the machine and as itself. */
+static inline unsigned plan_gpu_at(const struct plan *plan, unsigned row, unsigned nth)
+{
+    return plan->row_gpus.at[plan->rows[row].first_gpu + nth];
+}
+
 static inline const struct gpu *plan_gpu(const struct plan *plan, unsigned row, unsigned nth)
 {
-    return &plan->facts.machine->gpus[plan->row_gpus.at[plan->rows[row].first_gpu + nth]];
+    return &plan->facts.machine->gpus[plan_gpu_at(plan, row, nth)];
 }

@@ -258,7 +258,7 @@ struct gpu_list pool_shown(const struct plan *plan, unsigned row)
     if (plan->visible == VISIBLE_ALL)
         return *pool;
     for (unsigned nth = 0; nth < plan->gpus_per_row; nth++)
-        gpu_list_add(&shown, plan->row_gpus.at[plan->rows[row].first_gpu + nth]);
+        gpu_list_add(&shown, plan_gpu_at(plan, row, nth));
     for (unsigned i = 0; plan->visible != VISIBLE_OWN && i < pool->count; i++)
         if (gpu_list_find(&shown, pool->at[i]) == shown.count)
             gpu_list_add(&shown, pool->at[i]);
