@@ -3,6 +3,7 @@ import fcntl
 import glob
 import os
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -42,6 +43,15 @@ class CacheCase(Case):
 class Key(CacheCase):
     def test_only_the_first_launch_loads_hwloc(self):
         self.assertEqual([self.loads_hwloc("frontier") for _ in range(3)], [True, False, False])
+
+    def test_the_first_launch_reads_no_configuration_space_of_a_pci_device(self):
+        self.need("strace")
+        trace = f"{self.scratch()}/trace"
+        self.run_plan("frontier", "strace", "-e", "trace=%file", "-o", trace, "gpurun", "true")
+        with open(trace) as f:
+            files = set(re.findall(r'/sys/bus/pci/devices/[^/"]*/([^"]*)"', f.read()))
+        self.assertIn("class", files)
+        self.assertNotIn("config", files)
 
     def test_an_empty_directory_name_turns_it_off(self):
         shared = self.run_plan("frontier", "sh", "-c", "gpurun true; ls /dev/shm", directory="")

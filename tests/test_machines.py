@@ -1,5 +1,8 @@
 """Plans for odd nodes, read from trees of sysfs that the tests write."""
+import glob
 import json
+import os
+import shutil
 
 from harness import Case, numbers
 from tree import KFD, Tree, as_list, properties
@@ -122,6 +125,24 @@ class OddMachines(Case):
 
     def test_a_gpu_of_unknown_locality_takes_the_cores_that_a_known_one_leaves(self):
         self.build({0: "0-3", 1: "4-7"}, [-1, 0])
+        self.assertEqual(self.rows(2, "--no-smt"), [(0, "4-7", [1]), (1, "0-3", [0])])
+
+    def test_a_copy_with_only_the_class_and_cpus_of_each_device_is_enough(self):
+        self.build({0: "0-19", 1: "20-39"}, [1, 0])
+        for links in glob.glob(f"{self.root}/{KFD}/topology/nodes/*/io_links"):
+            shutil.rmtree(links)
+        for link in glob.glob(f"{self.root}/sys/bus/pci/devices/*"):
+            device = os.path.realpath(link)
+            os.remove(link)
+            os.mkdir(link)
+            for name in "class", "local_cpus":
+                shutil.copy(f"{device}/{name}", link)
+        self.assertEqual(self.rows(2, "--no-smt"), [(0, "20-39", [1]), (1, "0-19", [0])])
+
+    def test_a_gpu_is_near_its_own_node_whatever_the_bridge_above_it_says(self):
+        self.build({0: "0-3", 1: "4-7"}, [1, 0])
+        devices = f"{self.root}/sys/bus/pci/devices"
+        shutil.copy(f"{devices}/0000:12:00.0/local_cpus", f"{devices}/0000:02:00.0/..")
         self.assertEqual(self.rows(2, "--no-smt"), [(0, "4-7", [1]), (1, "0-3", [0])])
 
     def test_cpus_beyond_1024_are_dealt_like_the_others(self):

@@ -57,6 +57,23 @@ class Nic(Case):
         self.assertEqual(values(plan, VERBS), [f"mlx5_{n}" for n in MI300X_CARDS])
         self.assertEqual(network_variables(plan), {UCX, VERBS})
 
+    def test_a_card_on_the_gpus_switch_beats_one_on_its_host_bridge(self):
+        root = self.tree("mi300x")
+        devices, far = f"{root}/sys/bus/pci/devices", f"{root}/sys/class/infiniband/mlx5_2"
+        gpu = os.path.realpath(f"{devices}/{truth('mi300x')['gpus'][0]['pci']}")
+        card = os.path.realpath(f"{far}/device")
+        address = os.path.basename(card)
+        below_switch = f"{os.path.dirname(gpu)}/0000:fe:00.0/{address}"
+        shutil.copytree(card, below_switch, symlinks=True)
+        os.remove(f"{devices}/{address}")
+        os.symlink(os.path.relpath(below_switch, devices), f"{devices}/{address}")
+        self.assertEqual(values(self.plan_for(root, 1), VERBS), ["mlx5_2"])
+
+    def test_hwlocs_scan_of_the_bus_gives_the_same_cores_and_cards(self):
+        for machine in "mi300a-tpx", "mi300x", "perlmutter", "workstation":
+            self.assertEqual(self.plan(machine, 12, "--nic", HWLOC_FSROOT="/"),
+                             self.plan(machine, 12, "--nic"))
+
     def test_a_rank_with_several_gpus_gets_a_card_of_one_of_them(self):
         plan = self.plan("mi300x", 4, "--nic", "--gpus-per-rank", "2")
         for rank in plan["ranks"]:

@@ -40,6 +40,12 @@ class Frontier(RanksCase):
             self.launch(f"frontier --cpuset {cpuset}",
                         8), ["49-55", "57-63", "17-23", "25-31", "1-7", "9-15", "33-39", "41-47"])
 
+    def test_reordered_gpus_keep_the_l3_groups_wired_to_them(self):
+        order = [1, 0, 3, 2, 5, 4, 7, 6]
+        plan = self.plan("frontier", 8, ROCR_VISIBLE_DEVICES=",".join(map(str, order)))
+        self.assertEqual([rank["cpus"] for rank in plan["ranks"]],
+                         [cpus_of("frontier", FRONTIER_CORES[gpu]) for gpu in order])
+
     def test_of_nine_ranks_only_the_two_that_share_are_masked(self):
         ranks = self.launch("frontier", 9)
         gpus = [gpus_of(rank)[0] for rank in ranks]

@@ -15,24 +15,14 @@
 
 enum { MAX_MIB = 64, MAX_BYTES = MAX_MIB << 20, WRITER_WAIT_MS = 1000, PARSE_SECONDS = 30 };
 
-const char *description_info(hwloc_obj_t object, const char *name)
-{
-    for (unsigned i = 0; i < object->infos_count; i++)
-        if (strcmp(object->infos[i].name, name) == 0)
-            return object->infos[i].value;
-    return NULL;
-}
-
 static void take_allowed_sets(struct machine *machine, const struct survey *survey)
 {
     const struct hwloc *hwloc = &survey->hwloc;
     const struct topology *topology = &machine->topology;
-    hwloc_const_cpuset_t cpus = hwloc->hwloc_topology_get_allowed_cpuset(survey->handle);
     hwloc_const_nodeset_t nodes = hwloc->hwloc_topology_get_allowed_nodeset(survey->handle);
 
-    for (unsigned i = 0; i < topology->count.cpus; i++)
-        if (hwloc->hwloc_bitmap_isset(cpus, topology->os_cpus[i]))
-            idset_add(&machine->allowed_cpus, topology->os_cpus[i]);
+    machine->allowed_cpus =
+        survey_cpus(survey, topology, hwloc->hwloc_topology_get_allowed_cpuset(survey->handle));
     for (unsigned i = 0; i < topology->count.numas; i++)
         if (!hwloc->hwloc_bitmap_isset(nodes, topology->numas[i].os_node))
             idset_add(&machine->barred_nodes, topology->numas[i].os_node);

@@ -20,13 +20,6 @@ struct find {
     unsigned order;
 };
 
-static struct pci_address address_of(hwloc_obj_t device)
-{
-    const struct hwloc_pcidev_attr_s *pci = &device->attr->pcidev;
-
-    return (struct pci_address){pci->domain, pci->bus, pci->dev, pci->func, 0};
-}
-
 static bool is_named(hwloc_obj_t object, const char *patterns)
 {
     return object->type == HWLOC_OBJ_OS_DEVICE && text_matches(text_of(object->name), patterns);
@@ -48,8 +41,8 @@ static unsigned number_of(hwloc_obj_t object)
 static struct text find_info(hwloc_obj_t device, const char *patterns, const char *name)
 {
     for (hwloc_obj_t child = device->io_first_child; child; child = child->next_sibling)
-        if (is_named(child, patterns) && text_of(description_info(child, name)).length > 0)
-            return text_of(description_info(child, name));
+        if (is_named(child, patterns) && text_of(survey_info(child, name)).length > 0)
+            return text_of(survey_info(child, name));
     return (struct text){"", 0};
 }
 
@@ -70,7 +63,7 @@ static void describe_gpu(struct gpu *gpu, hwloc_obj_t device)
         take_text(gpu->target, sizeof gpu->target, target);
     else
         take_text(gpu->name, sizeof gpu->name, model);
-    take_text(gpu->name, sizeof gpu->name, text_of(description_info(device, "PCIDevice")));
+    take_text(gpu->name, sizeof gpu->name, text_of(survey_info(device, "PCIDevice")));
     if (amd_uuid.length <= 16 && strspn(amd_uuid.start, "0") < amd_uuid.length)
         snprintf(gpu->uuid, sizeof gpu->uuid, "GPU-%.*s%.*s", 16 - (int)amd_uuid.length,
                  "0000000000000000", TEXT_ARGS(amd_uuid));
@@ -98,7 +91,7 @@ static unsigned count_partitions(hwloc_obj_t device)
 
 static struct find find_of(hwloc_obj_t device, enum vendor vendor)
 {
-    struct find find = {.gpu = {.vendor = vendor, .pci = address_of(device)},
+    struct find find = {.gpu = {.vendor = vendor, .pci = survey_pci_address(device)},
                         .partitions = count_partitions(device)};
 
     describe_gpu(&find.gpu, device);
@@ -146,7 +139,8 @@ static bool add_gpus(struct machine *machine, const struct survey *survey, enum 
 
     for (hwloc_obj_t pci = survey_first(survey, HWLOC_OBJ_PCI_DEVICE); pci;
          pci = pci->next_cousin) {
-        const struct pci_device *device = topology_find_pci(&machine->topology, address_of(pci));
+        const struct pci_device *device =
+            topology_find_pci(&machine->topology, survey_pci_address(pci));
 
         if (!device || !vendor_owns(vendor, device))
             continue;
@@ -168,7 +162,7 @@ static bool add_gpus(struct machine *machine, const struct survey *survey, enum 
 
 static bool add_nics(struct machine *machine, hwloc_obj_t object, struct error *err)
 {
-    struct nic nic = {.kind = NIC_SLINGSHOT, .pci = address_of(object->parent)};
+    struct nic nic = {.kind = NIC_SLINGSHOT, .pci = survey_pci_address(object->parent)};
 
     if (is_named(object, "hsn*")) {
         snprintf(nic.name, sizeof nic.name, "cxi%u", number_of(object));
@@ -180,7 +174,7 @@ static bool add_nics(struct machine *machine, hwloc_obj_t object, struct error *
         char key[sizeof "Port4294967295State"];
 
         snprintf(key, sizeof key, "Port%uState", nic.port);
-        bool active = text_is(text_of(description_info(object, key)), "4");
+        bool active = text_is(text_of(survey_info(object, key)), "4");
 
         if (active && !machine_add_nic(machine, &nic, err))
             return false;

@@ -20,6 +20,3 @@ bool records_write(const struct survey *survey, const struct machine *machine, s
 
 /* Finds the GPUs and network cards of plain lstopo XML. The machine has its topology. */
 bool lstopo_read(struct machine *machine, const struct survey *survey, struct error *err);
-
-/* The value of the object's first <info> of that name, or NULL. */
-const char *description_info(hwloc_obj_t object, const char *name);

@@ -203,14 +203,8 @@ static struct core_span restore_near(struct topology *topology, struct pci_addre
                                      const struct idset *cpus)
 {
     const struct pci_device *device = topology_find_pci(topology, address);
-    struct core_span near = {0};
+    struct core_span near = topology_span_of_cpus(topology, cpus);
 
-    for (unsigned core = 0; core < topology->count.cores; core++) {
-        if (idset_has(cpus, topology->os_cpus[topology->cores[core].first_thread])) {
-            near.first = near.count ? near.first : (uint16_t)core;
-            near.count = (uint16_t)(core + 1 - near.first);
-        }
-    }
     if (device)
         topology->pci_devices[device - topology->pci_devices].near = near;
     return near;
@@ -247,12 +241,12 @@ static bool take_nic(struct machine *machine, struct record *record, struct erro
 
 bool records_present(const struct survey *survey)
 {
-    return description_info(survey_first(survey, HWLOC_OBJ_MACHINE), FORMAT_INFO);
+    return survey_info(survey_first(survey, HWLOC_OBJ_MACHINE), FORMAT_INFO);
 }
 
 static bool check_format(hwloc_obj_t root, struct error *err)
 {
-    const char *text = description_info(root, FORMAT_INFO);
+    const char *text = survey_info(root, FORMAT_INFO);
     unsigned format;
 
     if (!text_to_unsigned(text_of(text), &format) || format == 0)
@@ -280,7 +274,7 @@ bool records_read(struct machine *machine, const struct survey *survey, struct e
             return false;
     }
     machine_locate_gpus(machine);
-    if (description_info(root, SIMULATED_INFO))
+    if (survey_info(root, SIMULATED_INFO))
         machine->unknowns = "simulated, not captured from real hardware";
     return true;
 }

@@ -1,9 +1,7 @@
 /* Turns hwloc's tree into a flat topology. */
 #include "machine/survey.h"
 
-#include "base/file.h"
-
-#include <string.h>
+#include "machine/bus.h"
 
 enum { LOCAL_DISTANCE = 10, SOCKET_DISTANCE = 12, REMOTE_DISTANCE = 32 };
 
@@ -11,7 +9,7 @@ struct flattening {
     const struct survey *survey;
     struct topology *topology;
     hwloc_obj_t nodes[MAX_NODES]; /* one for each of topology->numas; NULL for cores without */
-    unsigned node_count, nodes_with_cores;
+    unsigned node_count;
 };
 
 static hwloc_obj_t ancestor_of_type(hwloc_obj_t object, hwloc_obj_type_t type)
@@ -68,15 +66,6 @@ static bool add_node(struct flattening *flat, hwloc_obj_t node, struct error *er
     return true;
 }
 
-static bool is_wanted_device(hwloc_obj_t device)
-{
-    enum { NETWORK = 0x02, DISPLAY = 0x03, ACCELERATOR = 0x12, INFINIBAND = 0x0c06 };
-    unsigned class_id = device->attr->pcidev.class_id;
-
-    return class_id >> 8 == NETWORK || class_id >> 8 == DISPLAY || class_id >> 8 == ACCELERATOR ||
-           class_id == INFINIBAND;
-}
-
 static bool count_objects(struct flattening *flat, struct topology_counts *count, struct error *err)
 {
     const struct survey *survey = flat->survey;
@@ -91,15 +80,12 @@ static bool count_objects(struct flattening *flat, struct topology_counts *count
             !add_node(flat, node, err))
             return false;
     }
-    flat->nodes_with_cores = flat->node_count;
     for (hwloc_obj_t node = survey_first(survey, HWLOC_OBJ_NUMANODE); node;
          node = node->next_cousin)
         if (!is_gpu_memory(node) && place_of_node(flat, node) == flat->node_count &&
             !add_node(flat, node, err))
             return false;
     count->numas = flat->node_count;
-    for (hwloc_obj_t pci = survey_first(survey, HWLOC_OBJ_PCI_DEVICE); pci; pci = pci->next_cousin)
-        count->pci_devices += is_wanted_device(pci);
     return count->cpus > 0 || fail(err, "the node has no CPU");
 }
 
@@ -179,72 +165,6 @@ static void fill_distances(const struct flattening *flat)
         hwloc->hwloc_distances_release(flat->survey->handle, known);
 }
 
-static struct core_span span_of_cpuset(const struct flattening *flat, hwloc_const_cpuset_t cpus)
-{
-    const struct topology *topology = flat->topology;
-    struct core_span span = {0};
-
-    for (unsigned core = 0; core < topology->count.cores; core++)
-        if (flat->survey->hwloc.hwloc_bitmap_isset(
-                cpus, topology->os_cpus[topology->cores[core].first_thread])) {
-            span.first = span.count ? span.first : (uint16_t)core;
-            span.count = (uint16_t)(core + 1 - span.first);
-        }
-    return span;
-}
-
-/* A device on a NUMA node without CPUs has no local CPUs, so hwloc cannot place it. */
-static struct core_span span_by_distance(const struct flattening *flat, struct pci_address address)
-{
-    const struct topology *topology = flat->topology;
-    char name[PCI_TEXT_SIZE], text[32];
-    unsigned os_node, own = 0, nearest = 0;
-
-    if (!flat->survey->root ||
-        file_read(text, sizeof text, "%s/sys/bus/pci/devices/%s/numa_node", flat->survey->root,
-                  pci_format(address, name)) < 0 ||
-        !text_to_unsigned(text_of(text), &os_node))
-        return (struct core_span){0};
-    while (own < flat->node_count && topology->numas[own].os_node != os_node)
-        own++;
-    if (own == flat->node_count)
-        return (struct core_span){0};
-    for (unsigned core = 0; core < topology->count.cores; core++)
-        if (topology_distance(topology, own, topology->cores[core].numa) <
-            topology_distance(topology, own, topology->cores[nearest].numa))
-            nearest = core;
-    return topology_numa_span(topology, (struct core_span){(uint16_t)nearest, 1});
-}
-
-static struct pci_device describe_device(const struct flattening *flat, hwloc_obj_t object)
-{
-    const struct hwloc_pcidev_attr_s *pci = &object->attr->pcidev;
-    struct pci_device device = {
-        .address = {pci->domain, pci->bus, pci->dev, pci->func, 0},
-        .vendor_id = pci->vendor_id,
-        .device_id = pci->device_id,
-        .class_id = pci->class_id,
-    };
-
-    /* The last two steps up are the root port and the host bridge. */
-    for (; !object->cpuset; object = object->parent) {
-        device.root_port = device.host_bridge;
-        device.host_bridge =
-            (uint16_t)(object->logical_index * 2 + (object->type == HWLOC_OBJ_BRIDGE));
-    }
-    device.near = span_of_cpuset(flat, object->cpuset);
-    if (flat->nodes_with_cores > 1 &&
-        (device.near.count == 0 || device.near.count == flat->topology->count.cores))
-        device.near = span_by_distance(flat, device.address);
-    return device;
-}
-
-static int compare_devices(const void *a, const void *b)
-{
-    return pci_compare(((const struct pci_device *)a)->address,
-                       ((const struct pci_device *)b)->address);
-}
-
 bool survey_flatten(const struct survey *survey, struct topology *topology, struct error *err)
 {
     struct flattening flat = {.survey = survey, .topology = topology};
@@ -255,11 +175,5 @@ bool survey_flatten(const struct survey *survey, struct topology *topology, stru
     fill_cores(&flat);
     fill_nodes(&flat);
     fill_distances(&flat);
-
-    struct pci_device *next = topology->pci_devices;
-    for (hwloc_obj_t pci = survey_first(survey, HWLOC_OBJ_PCI_DEVICE); pci; pci = pci->next_cousin)
-        if (is_wanted_device(pci))
-            *next++ = describe_device(&flat, pci);
-    qsort(topology->pci_devices, count.pci_devices, sizeof *next, compare_devices);
-    return true;
+    return bus_read(survey, topology, err);
 }

@@ -10,11 +10,19 @@
 static const char *const unwanted_components[] = {"x86",  "pci",    "rsmi", "nvml",
                                                   "cuda", "opencl", "gl",   "levelzero"};
 
-static const hwloc_obj_type_t wanted_types[] = {
-    HWLOC_OBJ_PACKAGE, HWLOC_OBJ_L3CACHE, HWLOC_OBJ_CORE, HWLOC_OBJ_BRIDGE, HWLOC_OBJ_PCI_DEVICE,
-};
+static const hwloc_obj_type_t cpu_types[] = {HWLOC_OBJ_PACKAGE, HWLOC_OBJ_L3CACHE, HWLOC_OBJ_CORE};
+static const hwloc_obj_type_t pci_types[] = {HWLOC_OBJ_BRIDGE, HWLOC_OBJ_PCI_DEVICE};
 
-static bool survey_load(struct survey *survey, struct survey_source source)
+/* With these, hwloc has other news of the PCI devices than sysfs. */
+static bool variables_move_devices(void)
+{
+    for (char **entry = environ; entry && *entry; entry++)
+        if (text_matches(text_of(*entry), "HWLOC_PCI_* HWLOC_XMLFILE=* HWLOC_FSROOT=*"))
+            return true;
+    return false;
+}
+
+static bool survey_load(struct survey *survey, struct survey_source source, bool with_pci)
 {
     const struct hwloc *hwloc = &survey->hwloc;
 
@@ -39,8 +47,10 @@ static bool survey_load(struct survey *survey, struct survey_source source)
     /* Groups carry the NUMA nodes that no socket or cache matches. */
     hwloc->hwloc_topology_set_type_filter(handle, HWLOC_OBJ_GROUP,
                                           HWLOC_TYPE_FILTER_KEEP_STRUCTURE);
-    for (size_t i = 0; i < LENGTH(wanted_types); i++)
-        hwloc->hwloc_topology_set_type_filter(handle, wanted_types[i], HWLOC_TYPE_FILTER_KEEP_ALL);
+    for (size_t i = 0; i < LENGTH(cpu_types); i++)
+        hwloc->hwloc_topology_set_type_filter(handle, cpu_types[i], HWLOC_TYPE_FILTER_KEEP_ALL);
+    for (size_t i = 0; with_pci && i < LENGTH(pci_types); i++)
+        hwloc->hwloc_topology_set_type_filter(handle, pci_types[i], HWLOC_TYPE_FILTER_KEEP_ALL);
     if (!source.root &&
         hwloc->hwloc_topology_set_xmlbuffer(handle, source.xml, (int)strlen(source.xml) + 1) != 0)
         return false;
@@ -58,6 +68,7 @@ bool survey_make(struct survey *survey, struct survey_source source, struct erro
     static char sysman[] = "ZES_ENABLE_SYSMAN=1";
     char root[sizeof "HWLOC_FSROOT=" + PATH_MAX];
     char **const inherited = environ;
+    const bool with_pci = source.whole || variables_move_devices();
     struct error missing;
     size_t count = 0;
 
@@ -83,7 +94,7 @@ bool survey_make(struct survey *survey, struct survey_source source, struct erro
         *next++ = inherited[i];
     environ = copy;
     bool found = hwloc_load(&survey->hwloc, (const char *[]){"libhwloc.so.15", NULL}, &missing);
-    bool loaded = found && survey_load(survey, source);
+    bool loaded = found && survey_load(survey, source, with_pci);
     environ = inherited;
     if (!found)
         return fail(err, "hwloc 2 is not installed: %s", missing.text);
@@ -102,6 +113,33 @@ hwloc_obj_t survey_first(const struct survey *survey, hwloc_obj_type_t type)
     int depth = survey->hwloc.hwloc_get_type_depth(survey->handle, type);
 
     return survey->hwloc.hwloc_get_obj_by_depth(survey->handle, depth, 0);
+}
+
+const char *survey_info(hwloc_obj_t object, const char *name)
+{
+    for (unsigned i = 0; i < object->infos_count; i++)
+        if (strcmp(object->infos[i].name, name) == 0)
+            return object->infos[i].value;
+    return NULL;
+}
+
+struct pci_address survey_pci_address(hwloc_obj_t device_or_bridge)
+{
+    /* A bridge's attributes start with a device's. */
+    const struct hwloc_pcidev_attr_s *pci = &device_or_bridge->attr->pcidev;
+
+    return (struct pci_address){pci->domain, pci->bus, pci->dev, pci->func, 0};
+}
+
+struct idset survey_cpus(const struct survey *survey, const struct topology *topology,
+                         hwloc_const_cpuset_t set)
+{
+    struct idset cpus = {0};
+
+    for (unsigned i = 0; i < topology->count.cpus; i++)
+        if (survey->hwloc.hwloc_bitmap_isset(set, topology->os_cpus[i]))
+            idset_add(&cpus, topology->os_cpus[i]);
+    return cpus;
 }
 
 const char *survey_library(const struct survey *survey)

@@ -30,7 +30,7 @@ struct survey {
 struct survey_source {
     const char *root; /* the directory that holds sys/ and proc/: "" for this node */
     const char *xml;  /* or, with root NULL, a terminated XML text */
-    bool whole;       /* also keep what a plan does not need: all caches and OS devices */
+    bool whole;       /* also keep what a plan does not need: all caches and I/O devices */
 };
 
 /* The caller frees *survey with survey_free(), also after a failure. */
@@ -39,6 +39,15 @@ void survey_free(struct survey *survey);
 
 /* The first object of a type, or NULL; ->next_cousin leads to the others. */
 hwloc_obj_t survey_first(const struct survey *survey, hwloc_obj_type_t type);
+
+/* The value of the object's first <info> of that name, or NULL. */
+const char *survey_info(hwloc_obj_t object, const char *name);
+
+struct pci_address survey_pci_address(hwloc_obj_t device_or_bridge);
+
+/* Those of the topology's CPUs that are in hwloc's set. */
+struct idset survey_cpus(const struct survey *survey, const struct topology *topology,
+                         hwloc_const_cpuset_t set);
 
 /* The caller frees *topology with topology_free(). */
 bool survey_flatten(const struct survey *survey, struct topology *topology, struct error *err);

@@ -33,6 +33,42 @@ void topology_free(struct topology *topology)
     *topology = (struct topology){0};
 }
 
+static int compare_devices(const void *a, const void *b)
+{
+    return pci_compare(((const struct pci_device *)a)->address,
+                       ((const struct pci_device *)b)->address);
+}
+
+bool topology_set_devices(struct topology *topology, const struct pci_device *devices,
+                          unsigned count, struct error *err)
+{
+    struct topology_counts counts = topology->count;
+    const char *end = (const char *)topology->block + topology_size(counts);
+    struct topology whole;
+
+    counts.pci_devices = count;
+    if (!topology_allocate(&whole, counts, err))
+        return false;
+    memcpy(whole.pci_devices, devices, count * sizeof *devices);
+    qsort(whole.pci_devices, count, sizeof *devices, compare_devices);
+    memcpy(whole.cores, topology->cores, (size_t)(end - (const char *)topology->cores));
+    topology_free(topology);
+    *topology = whole;
+    return true;
+}
+
+struct core_span topology_span_of_cpus(const struct topology *topology, const struct idset *cpus)
+{
+    struct core_span span = {0};
+
+    for (unsigned core = 0; core < topology->count.cores; core++)
+        if (idset_has(cpus, topology->os_cpus[topology->cores[core].first_thread])) {
+            span.first = span.count ? span.first : (uint16_t)core;
+            span.count = (uint16_t)(core + 1 - span.first);
+        }
+    return span;
+}
+
 struct core_span topology_numa_span(const struct topology *topology, struct core_span span)
 {
     const struct core *cores = topology->cores;
@@ -63,10 +99,8 @@ void topology_add_nodes(const struct topology *topology, struct core_span span, 
 const struct pci_device *topology_find_pci(const struct topology *topology,
                                            struct pci_address address)
 {
-    for (unsigned i = 0; i < topology->count.pci_devices; i++)
-        if (pci_compare(topology->pci_devices[i].address, address) == 0)
-            return &topology->pci_devices[i];
-    return NULL;
+    return bsearch(&(struct pci_device){.address = address}, topology->pci_devices,
+                   topology->count.pci_devices, sizeof(struct pci_device), compare_devices);
 }
 
 static uint64_t pci_number(struct pci_address a)

@@ -37,9 +37,8 @@ enum { PCI_TEXT_SIZE = sizeof "ffffffff:ff:ff.ff" };
 /* A display, accelerator or network device. They are sorted by address. */
 struct pci_device {
     struct pci_address address;
-    uint16_t vendor_id, device_id, class_id;
-    uint16_t host_bridge, root_port; /* devices below the same one have the same number */
-    uint16_t unused;
+    uint16_t vendor_id, device_id, class_id, unused;
+    struct pci_address root_port; /* the topmost bridge above it, or the device itself */
     struct core_span near;
 };
 
@@ -64,6 +63,10 @@ size_t topology_size(struct topology_counts count);
 bool topology_allocate(struct topology *topology, struct topology_counts count, struct error *err);
 void topology_free(struct topology *topology);
 
+/* Replaces its PCI devices with a copy of these, which may be in any order. */
+bool topology_set_devices(struct topology *topology, const struct pci_device *devices,
+                          unsigned count, struct error *err);
+
 static inline unsigned topology_distance(const struct topology *topology, unsigned from_numa,
                                          unsigned to_numa)
 {
@@ -74,6 +77,9 @@ static inline bool span_has(struct core_span span, unsigned core)
 {
     return core >= span.first && core - span.first < span.count;
 }
+
+/* The shortest span that holds the cores whose first threads are among the CPUs. */
+struct core_span topology_span_of_cpus(const struct topology *topology, const struct idset *cpus);
 
 /* The span grown to whole NUMA nodes. */
 struct core_span topology_numa_span(const struct topology *topology, struct core_span span);

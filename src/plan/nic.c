@@ -28,8 +28,9 @@ static enum nic_kind fabric_choose(const struct machine *machine)
 static unsigned card_distance(const struct topology *topology, const struct pci_device *card,
                               const struct pci_device *gpu, struct core_span near)
 {
-    if (card && gpu && card->host_bridge == gpu->host_bridge)
-        return card->root_port == gpu->root_port ? SAME_SWITCH : SAME_HOST_BRIDGE;
+    if (card && gpu && card->root_port.domain == gpu->root_port.domain &&
+        card->root_port.bus == gpu->root_port.bus)
+        return pci_compare(card->root_port, gpu->root_port) == 0 ? SAME_SWITCH : SAME_HOST_BRIDGE;
     if (!card || card->near.count == 0 || near.count == 0)
         return UNKNOWN_DISTANCE;
     unsigned last_from = topology->cores[near.first + near.count - 1].numa;

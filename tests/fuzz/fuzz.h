@@ -47,12 +47,12 @@ static inline void node_make_topology(struct topology *topology)
     static const struct pci_device devices[] = {
         {{.bus = 1}, 0x1002, 0x7408, 0x0380, .near = {12, 2}},
         {{.bus = 2}, 0x1002, 0x7408, 0x0380, .near = {14, 2}},
-        {{.bus = 3}, 0x1002, 0x74a0, 0x1200, .host_bridge = 1, .near = {0, 4}},
-        {{.bus = 4}, 0x1002, 0x744c, 0x0300, .host_bridge = 2},
-        {{.bus = 5}, 0x10de, 0x20b0, 0x0302, .host_bridge = 3, .near = {0, 8}},
-        {{.bus = 6}, 0x10de, 0x2330, 0x0302, .host_bridge = 4, .near = {8, 8}},
-        {{.bus = 7}, 0x15b3, 0x1021, 0x0207, .root_port = 1, .near = {12, 4}},
-        {{.bus = 8}, 0x17db, 0x0501, 0x0200, .host_bridge = 5, .near = {4, 4}},
+        {{.bus = 3}, 0x1002, 0x74a0, 0x1200, .root_port.bus = 1, .near = {0, 4}},
+        {{.bus = 4}, 0x1002, 0x744c, 0x0300, .root_port.bus = 2},
+        {{.bus = 5}, 0x10de, 0x20b0, 0x0302, .root_port.bus = 3, .near = {0, 8}},
+        {{.bus = 6}, 0x10de, 0x2330, 0x0302, .root_port.bus = 4, .near = {8, 8}},
+        {{.bus = 7}, 0x15b3, 0x1021, 0x0207, .root_port.device = 1, .near = {12, 4}},
+        {{.bus = 8}, 0x17db, 0x0501, 0x0200, .root_port.bus = 5, .near = {4, 4}},
     };
     const struct topology_counts count = {NODE_CPUS, NODE_CORES, NODE_NUMAS, LENGTH(devices)};
     struct error err;

@@ -93,8 +93,7 @@ static const struct pci_device *draft_device(struct draft *draft, struct core_sp
     uint16_t number = (uint16_t)draft->count.pci_devices++;
 
     draft->devices[number] = (struct pci_device){.address.bus = (uint8_t)(8 * number + 1),
-                                                 .host_bridge = number,
-                                                 .root_port = number,
+                                                 .root_port.bus = (uint8_t)(8 * number),
                                                  .near = near};
     return &draft->devices[number];
 }
