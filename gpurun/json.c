@@ -1,5 +1,7 @@
 #include "json.h"
 
+#include <string.h>
+
 /* How many bytes at the start of the string stand for themselves. */
 static size_t literal_length(const char *string)
 {
@@ -31,24 +33,14 @@ void json_string(FILE *out, const char *string)
     fputc_unlocked('"', out);
 }
 
-/* A plan can hold millions of numbers, too many for fprintf(). */
-static void write_number(FILE *out, unsigned number)
-{
-    if (number >= 10)
-        write_number(out, number / 10);
-    fputc_unlocked('0' + (int)(number % 10), out);
-}
-
 void json_idset(FILE *out, const struct idset *set)
 {
-    bool first = true;
+    _Static_assert(IDSET_LIMIT <= 10000, "a member has four digits at most");
+    char items[IDSET_LIMIT * sizeof "9999, "], *end = items;
 
+    IDSET_FOREACH (id, set)
+        end = stpcpy(text_write_unsigned(end, id), ", ");
     fputc_unlocked('[', out);
-    IDSET_FOREACH (id, set) {
-        if (!first)
-            fputs_unlocked(", ", out);
-        write_number(out, id);
-        first = false;
-    }
+    fwrite_unlocked(items, 1, end > items ? (size_t)(end - items) - strlen(", ") : 0, out);
     fputc_unlocked(']', out);
 }

@@ -45,16 +45,22 @@ unsigned idset_count(const struct idset *set)
     return count;
 }
 
-unsigned idset_next(const struct idset *set, unsigned from)
+/* The lowest number from `from` up that is a member, or with `invert` all ones, that is none. */
+static unsigned find_bit(const struct idset *set, unsigned from, unsigned long invert)
 {
     size_t at = from / IDSET_WORD_BITS;
 
     if (from >= IDSET_LIMIT)
         return IDSET_LIMIT;
-    unsigned long word = set->words[at] & ~0UL << from % IDSET_WORD_BITS;
+    unsigned long word = (set->words[at] ^ invert) & ~0UL << from % IDSET_WORD_BITS;
     while (!word && ++at < LENGTH(set->words))
-        word = set->words[at];
+        word = set->words[at] ^ invert;
     return word ? (unsigned)at * IDSET_WORD_BITS + (unsigned)__builtin_ctzl(word) : IDSET_LIMIT;
+}
+
+unsigned idset_next(const struct idset *set, unsigned from)
+{
+    return find_bit(set, from, 0);
 }
 
 bool idset_parse_list(struct text list, struct idset *set)
@@ -94,15 +100,15 @@ const char *idset_format(const struct idset *set, char *buffer, size_t size)
 
     buffer[0] = '\0';
     for (unsigned next = idset_next(set, 0); next < IDSET_LIMIT;) {
-        char item[sizeof ",4294967295-4294967295"];
-        unsigned first = next, id = next;
+        char item[2 * TEXT_UNSIGNED_SIZE + 1] = ",";
+        char *end = text_write_unsigned(item + (used > 0), next);
+        unsigned last = find_bit(set, next, ~0UL) - 1;
 
-        while (idset_has(set, id + 1))
-            id++;
-        size_t length = (size_t)sprintf(item, "%s%u", used ? "," : "", first);
-        if (id > first)
-            length += (size_t)sprintf(item + length, "-%u", id);
-        next = idset_next(set, id + 1);
+        if (last > next)
+            end = text_write_unsigned(stpcpy(end, "-"), last);
+        size_t length = (size_t)(end - item);
+
+        next = idset_next(set, last + 1);
         if (used + length + (next < IDSET_LIMIT ? sizeof "..." : 1) > size) {
             snprintf(buffer + used, size - used, "...");
             break;

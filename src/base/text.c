@@ -94,6 +94,18 @@ bool text_to_range(struct text text, unsigned *first, unsigned *last)
            text_to_unsigned(text.start ? text : low, last) && *first <= *last;
 }
 
+char *text_write_unsigned(char *buffer, unsigned number)
+{
+    char *end = buffer + 1;
+
+    for (unsigned rest = number; rest >= 10; rest /= 10)
+        end++;
+    *end = '\0';
+    for (char *digit = end; digit > buffer; number /= 10)
+        *--digit = (char)('0' + number % 10);
+    return end;
+}
+
 void text_copy(char *buffer, size_t size, struct text text)
 {
     size_t length = MIN(text.length, size - 1);

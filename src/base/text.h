@@ -35,6 +35,12 @@ bool text_to_unsigned(struct text text, unsigned *number);
 /* "3" or "3-5"; false if it runs backwards. */
 bool text_to_range(struct text text, unsigned *first, unsigned *last);
 
+enum { TEXT_UNSIGNED_SIZE = sizeof "4294967295" };
+
+/* Writes the number, terminated, and returns its end. A plan can hold millions of numbers, too
+ * many for printf(). */
+char *text_write_unsigned(char *buffer, unsigned number);
+
 /* Copies as much as fits, terminated. */
 void text_copy(char *buffer, size_t size, struct text text);
 

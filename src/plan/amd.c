@@ -5,7 +5,7 @@
 #include "plan/pool.h"
 #include "plan/share.h"
 
-#include <stdio.h>
+#include <string.h>
 
 static bool is_on(char *const *env, const char *name)
 {
@@ -60,12 +60,14 @@ static void set_masks(struct placement *placement, const struct gpu_list *agents
 {
     placement_unset_preset(placement, "HSA_CU_MASK");
     for (unsigned place = 0; place < agents->count; place++) {
-        char list[MAX_CUS * 4];
+        char item[TEXT_UNSIGNED_SIZE + MAX_CUS * 4];
         struct idset cus;
 
-        if (mask_of(placement, agents->at[place], &cus))
-            placement_append(placement, "HSA_CU_MASK", ';', "%u:%s", place,
-                             idset_format(&cus, list, sizeof list));
+        if (!mask_of(placement, agents->at[place], &cus))
+            continue;
+        idset_format(&cus, stpcpy(text_write_unsigned(item, place), ":"),
+                     sizeof item - TEXT_UNSIGNED_SIZE);
+        placement_append(placement, "HSA_CU_MASK", ';', text_of(item));
     }
 }
 
@@ -78,15 +80,15 @@ static void set_lists(struct placement *placement, const struct gpu_list *agents
                  placement_is_preset(placement, "CUDA_VISIBLE_DEVICES");
 
     for (unsigned place = 0; place < agents->count; place++)
-        placement_append(placement, "ROCR_VISIBLE_DEVICES", ',', "%u",
-                         machine->gpus[agents->at[place]].index);
+        placement_append_number(placement, "ROCR_VISIBLE_DEVICES",
+                                machine->gpus[agents->at[place]].index);
     placement_unset(placement, "HIP_VISIBLE_DEVICES");
     for (unsigned nth = 0; plan->visible == VISIBLE_HIP && nth < plan->gpus_per_row; nth++)
-        placement_append(placement, "HIP_VISIBLE_DEVICES", ',', "%u",
-                         gpu_list_find(agents, plan_gpu_at(plan, placement->row, nth)));
+        placement_append_number(placement, "HIP_VISIBLE_DEVICES",
+                                gpu_list_find(agents, plan_gpu_at(plan, placement->row, nth)));
     for (unsigned place = 0; mixed && plan->visible != VISIBLE_HIP && place < agents->count;
          place++)
-        placement_append(placement, "HIP_VISIBLE_DEVICES", ',', "%u", place);
+        placement_append_number(placement, "HIP_VISIBLE_DEVICES", place);
     if (!mixed)
         placement_unset(placement, "CUDA_VISIBLE_DEVICES");
     placement_unset(placement, "GPU_DEVICE_ORDINAL");

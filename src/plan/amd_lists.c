@@ -92,6 +92,7 @@ void amd_read_pool(const struct facts *facts, struct pool *pool, struct notes *n
     if (env_get(env, rocr))
         pool->agents = read_list(facts, rocr, false, &pool->agents, notes);
     pool->gpus = pool->agents;
+    pool->cu_mask = env_get(env, "HSA_CU_MASK");
     /* Slurm exports one selection under every name. */
     if (pool->agents.count > 0 && env_get(env, hip) &&
         !(env_get(env, rocr) && same_items(env_text(env, rocr), env_text(env, hip))))

@@ -1,7 +1,6 @@
 /* A preset HSA_CU_MASK, "gpus:cus;gpus:cus", read as the ROCm runtime reads it. */
 #include "plan/amd.h"
 
-#include "base/env.h"
 #include "plan/pool.h"
 
 #include <ctype.h>
@@ -126,13 +125,15 @@ static const char *fit_mask(const struct gpu *gpu, struct idset *cus)
 
 bool amd_preset_mask(const struct plan *plan, unsigned at, struct idset *cus)
 {
-    const char *value = env_get(plan->facts.job->env, "HSA_CU_MASK");
-    unsigned place = gpu_list_find(&plan->pool.agents, at);
     struct reading reading;
 
-    if (!value || place == plan->pool.agents.count)
+    if (!plan->pool.cu_mask)
         return false;
-    for (reading_start(&reading, plan, value); reading_next(&reading);)
+    unsigned place = gpu_list_find(&plan->pool.agents, at);
+
+    if (place == plan->pool.agents.count)
+        return false;
+    for (reading_start(&reading, plan, plan->pool.cu_mask); reading_next(&reading);)
         if (idset_has(&reading.gpus, place)) {
             *cus = reading.cus;
             return !fit_mask(&plan->facts.machine->gpus[at], cus);
@@ -155,7 +156,7 @@ static bool starves_a_die(const struct gpu *gpu, const struct idset *cus)
 void amd_review_preset_mask(struct plan *plan)
 {
     const struct gpu_list *agents = &plan->pool.agents;
-    const char *value = env_get(plan->facts.job->env, "HSA_CU_MASK");
+    const char *value = plan->pool.cu_mask;
     struct reading reading;
 
     for (reading_start(&reading, plan, value); reading_next(&reading);) {

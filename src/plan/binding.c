@@ -76,6 +76,10 @@ static bool narrow(struct binding *binding, struct plan *plan, const struct idse
     if (request->no_smt)
         plan->cpus = first_threads(topology, &plan->cpus);
     core_pool_make(&binding->pool, topology, &plan->cpus);
+    plan->cores = binding->pool.count;
+    plan->numas = (struct idset){0};
+    for (unsigned i = 0; i < plan->cores; i++)
+        idset_add(&plan->numas, topology->cores[binding->pool.cores[i]].numa);
     return idset_count(&named) > 0 || idset_count(&request->cpus) == 0;
 }
 

@@ -108,13 +108,18 @@ static unsigned nics_least_used(nic_set nics, const unsigned *users)
 static void node_assign(struct plan *plan)
 {
     unsigned users[MAX_NICS] = {0};
+    nic_set near_gpus[MAX_GPUS] = {0}; /* by a row's first_gpu: equal for the rows of a GPU */
 
     for (unsigned choices = 1, next; choices <= MAX_NICS; choices = next) {
         next = UINT_MAX;
         for (unsigned row = 0; row < plan->row_count; row++) {
             if (plan->rows[row].nic != NO_NIC)
                 continue;
-            nic_set nics = row_nearest(plan, row);
+            nic_set *known = &near_gpus[plan->rows[row].first_gpu];
+
+            if (!*known || plan->gpus_per_row == 0)
+                *known = row_nearest(plan, row);
+            const nic_set nics = *known;
 
             if (nics_count(nics) == choices)
                 users[plan->rows[row].nic = nics_least_used(nics, users)]++;

@@ -149,11 +149,11 @@ static void set_list(struct placement *placement, const struct gpu_list *shown)
         have_uuids &= *gpus[shown->at[i]].uuid != '\0';
     for (unsigned i = 0; i < shown->count; i++) {
         if (as_named)
-            placement_append(placement, LIST, ',', "%.*s", TEXT_ARGS(pool->names[shown->at[i]]));
+            placement_append(placement, LIST, ',', pool->names[shown->at[i]]);
         else if (have_uuids)
-            placement_append(placement, LIST, ',', "%s", gpus[shown->at[i]].uuid);
+            placement_append(placement, LIST, ',', text_of(gpus[shown->at[i]].uuid));
         else
-            placement_append(placement, LIST, ',', "%u", gpus[shown->at[i]].index);
+            placement_append_number(placement, LIST, gpus[shown->at[i]].index);
     }
     if (!as_named && !have_uuids)
         placement_set(placement, "CUDA_DEVICE_ORDER", "PCI_BUS_ID");
@@ -176,7 +176,7 @@ static void nvidia_set_variables(struct placement *placement)
     /* HIP would take the new list for its own, and find no GPU. */
     if (!env_find(plan->facts.job->env, "HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES"))
         for (unsigned at = 0; plan->facts.machine->gpus[at].vendor == VENDOR_AMD; at++)
-            placement_append(placement, "HIP_VISIBLE_DEVICES", ',', "%u", at);
+            placement_append_number(placement, "HIP_VISIBLE_DEVICES", at);
 }
 
 const struct vendor_rules nvidia_rules = {

@@ -36,47 +36,46 @@ static void setting_store(struct placement *placement, const char *name, char *v
     placement->settings[i] = (struct setting){name, value};
 }
 
-/* Stores the formatted text after `start`, if there is one, and the separator. */
-__attribute__((format(printf, 5, 0))) static void setting_format(struct placement *placement,
-                                                                 const char *name,
-                                                                 const char *start, char separator,
-                                                                 const char *format, va_list args)
-{
-    char *item, *value;
-
-    if (vasprintf(&item, format, args) < 0) {
-        placement->incomplete = true;
-    } else if (!start) {
-        setting_store(placement, name, item);
-    } else {
-        if (asprintf(&value, "%s%c%s", start, separator, item) < 0)
-            placement->incomplete = true;
-        else
-            setting_store(placement, name, value);
-        free(item);
-    }
-}
-
 void placement_set(struct placement *placement, const char *name, const char *format, ...)
 {
     va_list args;
+    char *value;
 
     va_start(args, format);
-    setting_format(placement, name, NULL, '\0', format, args);
+    if (vasprintf(&value, format, args) < 0)
+        placement->incomplete = true;
+    else
+        setting_store(placement, name, value);
     va_end(args);
 }
 
 void placement_append(struct placement *placement, const char *name, char separator,
-                      const char *format, ...)
+                      struct text item)
 {
     unsigned i = setting_find(placement, name);
-    va_list args;
+    char *list = i < placement->setting_count ? placement->settings[i].value : NULL;
+    size_t start = list ? strlen(list) + 1 : 0;
+    char *longer = realloc(list, start + item.length + 1);
 
-    va_start(args, format);
-    setting_format(placement, name,
-                   i < placement->setting_count ? placement->settings[i].value : NULL, separator,
-                   format, args);
-    va_end(args);
+    if (!longer) {
+        placement->incomplete = true;
+        return;
+    }
+    text_copy(longer + start, item.length + 1, item);
+    if (start > 0) {
+        longer[start - 1] = separator;
+        placement->settings[i].value = longer;
+    } else {
+        setting_store(placement, name, longer);
+    }
+}
+
+void placement_append_number(struct placement *placement, const char *name, unsigned number)
+{
+    char digits[TEXT_UNSIGNED_SIZE];
+    const char *end = text_write_unsigned(digits, number);
+
+    placement_append(placement, name, ',', (struct text){digits, (size_t)(end - digits)});
 }
 
 void placement_unset(struct placement *placement, const char *name)
@@ -123,24 +122,27 @@ bool placement_cu_mask(const struct placement *placement, unsigned nth, struct i
            rules->cu_mask(placement, nth, cus);
 }
 
-/* The node itself if it has memory that this process may use, or else the nearest that has. */
-static void add_memory_near(struct placement *placement, unsigned numa)
+static bool gives_memory(const struct machine *machine, unsigned numa)
 {
-    const struct machine *machine = placement->plan->facts.machine;
+    const struct numa *node = &machine->topology.numas[numa];
+
+    return node->has_memory && !idset_has(&machine->barred_nodes, node->os_node);
+}
+
+/* The node itself if it has memory that this process may use, or else the nearest that has. */
+static unsigned os_node_for_memory(const struct machine *machine, unsigned numa)
+{
     const struct topology *topology = &machine->topology;
     unsigned best = NO_NODE, least = UINT_MAX;
 
-    for (unsigned other = 0; other < topology->count.numas; other++) {
-        const struct numa *node = &topology->numas[other];
-        unsigned distance = other == numa ? 0 : topology_distance(topology, numa, other);
-
-        if (node->has_memory && !idset_has(&machine->barred_nodes, node->os_node) &&
-            distance < least) {
-            least = distance;
-            best = node->os_node;
+    if (gives_memory(machine, numa))
+        return topology->numas[numa].os_node;
+    for (unsigned other = 0; other < topology->count.numas; other++)
+        if (gives_memory(machine, other) && topology_distance(topology, numa, other) < least) {
+            least = topology_distance(topology, numa, other);
+            best = topology->numas[other].os_node;
         }
-    }
-    idset_add(&placement->nodes, best);
+    return best;
 }
 
 /* Adds the core's CPUs in the pool, and its NUMA node if there are any. */
@@ -163,29 +165,38 @@ static void add_core(struct placement *placement, unsigned number, struct idset 
     placement->cores += any;
 }
 
+/* The CPUs that a rank keeps were not chosen for its GPUs, so they do not say what is near those.
+ */
+static struct idset numas_of_kept_cpus(const struct plan *plan, unsigned row)
+{
+    const struct core *cores = plan->facts.machine->topology.cores;
+    struct idset numas = {0};
+
+    for (unsigned nth = 0; nth < plan->gpus_per_row; nth++) {
+        struct core_span near = pool_near(plan, plan_gpu_at(plan, row, nth));
+
+        if (near.count > 0)
+            idset_add_range(&numas, cores[near.first].numa,
+                            cores[near.first + near.count - 1].numa + 1U - cores[near.first].numa);
+    }
+    return idset_count(&numas) > 0 ? numas : plan->numas;
+}
+
 static void spell_cpus(struct placement *placement)
 {
     const struct plan *plan = placement->plan;
-    const struct topology *topology = &plan->facts.machine->topology;
     const struct row *row = &plan->rows[placement->row];
-    struct idset numas = {0}, gpu_numas = {0};
+    struct idset numas = {0};
 
     for (unsigned i = 0; i < row->core_count; i++)
         add_core(placement, plan->row_cores[row->first_core + i], &numas);
     if (row->core_count == 0) {
-        for (unsigned core = 0; core < topology->count.cores; core++)
-            add_core(placement, core, &numas);
         placement->cpus = plan->cpus;
-        /* These CPUs were not chosen for the GPU, so they do not say what is near it. */
-        for (unsigned nth = 0; nth < plan->gpus_per_row; nth++) {
-            struct core_span near = pool_near(plan, plan_gpu_at(plan, placement->row, nth));
-
-            for (unsigned core = near.first; span_has(near, core); core++)
-                idset_add(&gpu_numas, topology->cores[core].numa);
-        }
+        placement->cores = plan->cores;
+        numas = numas_of_kept_cpus(plan, placement->row);
     }
-    IDSET_FOREACH (numa, idset_count(&gpu_numas) > 0 ? &gpu_numas : &numas)
-        add_memory_near(placement, numa);
+    IDSET_FOREACH (numa, &numas)
+        idset_add(&placement->nodes, os_node_for_memory(plan->facts.machine, numa));
     placement->keeps_cpus = idset_equal(&placement->cpus, &plan->facts.job->own_cpus);
 }
 

@@ -47,7 +47,8 @@ bool placement_is_preset(const struct placement *placement, const char *name);
 
 /* Adds an item to the list that gpurun is making; the user's value is no part of it. */
 void placement_append(struct placement *placement, const char *name, char separator,
-                      const char *format, ...) PRINTF(4);
+                      struct text item);
+void placement_append_number(struct placement *placement, const char *name, unsigned number);
 
 /* Like placement_unset(), but leaves no trace in the plan unless the user set the variable. */
 void placement_unset_preset(struct placement *placement, const char *name);

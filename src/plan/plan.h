@@ -27,6 +27,7 @@ struct pool {
     struct gpu_list gpus;
     unsigned listed;        /* how many the variables leave, before gpurun's own narrowing */
     struct gpu_list agents; /* AMD: what ROCR_VISIBLE_DEVICES leaves; HSA_CU_MASK counts these */
+    const char *cu_mask;    /* AMD: the preset HSA_CU_MASK, or NULL */
 
     /* The variable names GPUs in a way that only the runtime can resolve. Each name is given some
      * GPU of its kind, by its place in the machine, and is passed on as it is. */
@@ -61,7 +62,9 @@ struct plan {
     bool splits;  /* rows that share a GPU get parts of it */
     bool crowded; /* ranks must be sharing GPUs, but it is not known which */
 
-    struct idset cpus; /* the pool of CPUs, after --cpus and --no-smt */
+    struct idset cpus;  /* the pool of CPUs, after --cpus and --no-smt */
+    unsigned cores;     /* how many cores they belong to */
+    struct idset numas; /* and the places of those cores' NUMA nodes in the topology */
     uint16_t *row_cores;
 
     struct notes notes;

@@ -254,13 +254,16 @@ struct gpu_list pool_shown(const struct plan *plan, unsigned row)
 {
     const struct gpu_list *pool = &plan->pool.gpus;
     struct gpu_list shown = {0};
+    bool own[MAX_GPUS] = {false};
 
     if (plan->visible == VISIBLE_ALL)
         return *pool;
-    for (unsigned nth = 0; nth < plan->gpus_per_row; nth++)
+    for (unsigned nth = 0; nth < plan->gpus_per_row; nth++) {
         gpu_list_add(&shown, plan_gpu_at(plan, row, nth));
+        own[plan_gpu_at(plan, row, nth)] = true;
+    }
     for (unsigned i = 0; plan->visible != VISIBLE_OWN && i < pool->count; i++)
-        if (gpu_list_find(&shown, pool->at[i]) == shown.count)
+        if (!own[pool->at[i]])
             gpu_list_add(&shown, pool->at[i]);
     return shown;
 }
