@@ -1,7 +1,5 @@
 #include "json.h"
 
-#include <string.h>
-
 /* How many bytes at the start of the string stand for themselves. */
 static size_t literal_length(const char *string)
 {
@@ -38,9 +36,14 @@ void json_idset(FILE *out, const struct idset *set)
     _Static_assert(IDSET_LIMIT <= 10000, "a member has four digits at most");
     char items[IDSET_LIMIT * sizeof "9999, "], *end = items;
 
-    IDSET_FOREACH (id, set)
-        end = stpcpy(text_write_unsigned(end, id), ", ");
+    IDSET_FOREACH (id, set) {
+        if (end > items) {
+            *end++ = ',';
+            *end++ = ' ';
+        }
+        end = text_write_unsigned(end, id);
+    }
     fputc_unlocked('[', out);
-    fwrite_unlocked(items, 1, end > items ? (size_t)(end - items) - strlen(", ") : 0, out);
+    fwrite_unlocked(items, 1, (size_t)(end - items), out);
     fputc_unlocked(']', out);
 }

@@ -77,13 +77,19 @@ static bool offload_concerns(const struct plan *plan, const struct gpu *gpu)
     return plan->whole_node;
 }
 
+/* Spares the common case a look at each GPU of each row. */
+static bool offload_matters(const struct facts *facts)
+{
+    return facts->program->target_count > 0 || facts->program->unified_memory ||
+           facts->request->xnack != XNACK_AUTO || facts->request->zero_copy;
+}
+
 void offload_review(struct plan *plan)
 {
     const struct facts *facts = &plan->facts;
     bool reviewed[MAX_GPUS] = {0};
 
-    if (facts->program->target_count == 0 && !facts->program->unified_memory &&
-        facts->request->xnack == XNACK_AUTO && !facts->request->zero_copy)
+    if (!offload_matters(facts))
         return;
     for (unsigned row = 0; row < plan->row_count; row++) {
         for (unsigned nth = 0; nth < plan->gpus_per_row; nth++) {
@@ -101,7 +107,8 @@ void offload_review(struct plan *plan)
 
 void offload_set_variables(struct placement *placement)
 {
-    xnack_set_variables(placement);
+    if (offload_matters(&placement->plan->facts))
+        xnack_set_variables(placement);
     if (placement->plan->facts.request->strict)
         placement_offer(placement, "OMP_TARGET_OFFLOAD", "mandatory");
 }
