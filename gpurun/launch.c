@@ -3,6 +3,7 @@
 #include "apply/apply.h"
 #include "base/env.h"
 #include "check.h"
+#include "machine/nic.h"
 #include "report.h"
 
 #include <errno.h>
@@ -119,6 +120,16 @@ static int place_and_run(const struct options *options, struct facts facts, stru
     return program_exec(options->argv, err);
 }
 
+/* Each of these costs about a fifth of a launch. */
+static bool read_details(struct machine *machine, const struct options *options, struct error *err)
+{
+    if (options->verbosity >= VERBOSITY_REASONS)
+        return machine_read_details(machine, "", err);
+    if (options->request.memory == MEMORY_BIND)
+        machine_read_barred_nodes(machine);
+    return !options->request.nic || nic_read(machine, "", err);
+}
+
 int command_launch(struct options *options, char *const *env, struct error *err)
 {
     char *const *argv = options->argv;
@@ -139,9 +150,7 @@ int command_launch(struct options *options, char *const *env, struct error *err)
         return EXIT_GPURUN;
     if (!machine_read(&machine, "", env, err))
         return run_unplaced(options, job.rank == 0, err);
-    if ((options->request.nic || options->request.memory == MEMORY_BIND ||
-         options->verbosity >= VERBOSITY_REASONS) &&
-        !machine_read_details(&machine, "", err))
+    if (!read_details(&machine, options, err))
         return EXIT_GPURUN;
     if (*argv)
         program_read(&program, *argv, env_get(env, "PATH"));

@@ -43,15 +43,21 @@ bool machine_read(struct machine *machine, const char *root, char *const *env, s
     return true;
 }
 
-bool machine_read_details(struct machine *machine, const char *root, struct error *err)
+void machine_read_barred_nodes(struct machine *machine)
 {
     const struct topology *topology = &machine->topology;
     struct idset allowed;
 
-    if (!*root && kernel_get_allowed_nodes(&allowed))
+    if (kernel_get_allowed_nodes(&allowed))
         for (unsigned numa = 0; numa < topology->count.numas; numa++)
             if (!idset_has(&allowed, topology->numas[numa].os_node))
                 idset_add(&machine->barred_nodes, topology->numas[numa].os_node);
+}
+
+bool machine_read_details(struct machine *machine, const char *root, struct error *err)
+{
+    if (!*root)
+        machine_read_barred_nodes(machine);
     amd_read_details(machine, root);
     return nic_read(machine, root, err);
 }

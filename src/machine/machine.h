@@ -67,8 +67,10 @@ struct machine {
  * library. The caller frees *machine with machine_free(), also after a failure. */
 bool machine_read(struct machine *machine, const char *root, char *const *env, struct error *err);
 
-/* Adds what only some options need. */
+/* Adds what only some options need: the barred nodes, the cards of nic_read(), and the driver's
+ * limit on processes. */
 bool machine_read_details(struct machine *machine, const char *root, struct error *err);
+void machine_read_barred_nodes(struct machine *machine);
 
 void machine_free(struct machine *machine);
 
