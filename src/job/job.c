@@ -68,6 +68,21 @@ static bool read_spawned_rank(struct job *job, const struct launcher *launcher, 
            variable_read(job->env, launcher->node_rank_var, 0, MAX_RANKS - 1, &job->rank, err);
 }
 
+static bool read_launcher(struct job *job, const struct launcher *launcher, pid_t launcher_pid,
+                          struct job_override override, struct error *err)
+{
+    if (!read_launcher_rank(job, launcher, err) ||
+        (!override.ranks && !read_spawned_rank(job, launcher, err)))
+        return false;
+    /* An outer gpurun may have asked already, and by now the program may be talking to it. */
+    if (launcher->is_asked) {
+        mark_read(job, launcher_pid);
+        if (job->placed || (override.has_rank && override.ranks))
+            return true;
+    }
+    return !launcher->find_size || launcher->find_size(job->env, launcher_pid, &job->ranks, err);
+}
+
 static bool check_rank(const struct job *job, const char *rank_source, const char *size_source,
                        struct error *err)
 {
@@ -84,17 +99,8 @@ static bool read_ranks(struct job *job, const struct launcher *launcher, pid_t l
     struct error ignored;
 
     if (launcher) {
-        bool read = read_launcher_rank(job, launcher, overridden ? &ignored : err) &&
-                    (override.ranks || read_spawned_rank(job, launcher, err));
-
-        /* An outer gpurun may have asked already, and by now the program may be talking to Flux. */
-        if (read && launcher->find_size && launcher != launcher_slurm)
-            mark_read(job, launcher_pid);
-        if (read && launcher->find_size && !job->placed &&
-            (!overridden || launcher == launcher_slurm))
-            read = launcher->find_size(job->env, launcher_pid, &job->ranks,
-                                       overridden ? &ignored : err);
-        if (!read && !overridden)
+        if (!read_launcher(job, launcher, launcher_pid, override, overridden ? &ignored : err) &&
+            !overridden)
             return false;
         rank_source = launcher->rank_var;
         size_source = launcher->size_var ? launcher->size_var : launcher->name;

@@ -91,6 +91,7 @@ const struct launcher launchers[] = {
         .name = "Flux",
         .rank_var = "FLUX_TASK_LOCAL_ID",
         .find_size = flux_find_size,
+        .is_asked = true,
         .commands = "flux",
         .processes = "flux-shell lt-flux-shell",
         .parent_has_pool = true,

@@ -28,6 +28,7 @@ struct launcher {
     const char *bound_vars; /* one of them is set if the launcher may have bound the rank */
     const char *cpus_var;   /* CPUs for each rank */
 
+    bool is_asked;        /* find_size may have to talk to the launcher */
     bool imitated;        /* srun sets its variables too, for Cray's MPI */
     bool parent_has_pool; /* the rank's parent runs on exactly the job's CPUs */
     bool sizes_pool;      /* it has no cpus_var, but gives a job just the CPUs that it asked for */
