@@ -81,7 +81,7 @@ static bool settle_lease(struct options *options, struct job *job, struct error 
         options->request.slots_per_gpu = 0;
     if (!options->request.slots_per_gpu)
         return true;
-    job->placed = false;
+    job_place_anew(job);
     if (options->verbosity > VERBOSITY_QUIET)
         options->lease.announce_wait = announce_wait;
     return job->ranks == 1 ||
@@ -130,7 +130,7 @@ static bool read_details(struct machine *machine, const struct options *options,
     return !options->request.nic || nic_read(machine, "", err);
 }
 
-int command_launch(struct options *options, char *const *env, struct error *err)
+int command_launch(struct options *options, char **env, struct error *err)
 {
     char *const *argv = options->argv;
     AUTO(machine) machine = {0};

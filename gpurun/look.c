@@ -14,8 +14,8 @@ static bool load_machine(struct machine *machine, const struct options *options,
 }
 
 /* The job that a launcher started from here would be, with that many ranks. */
-static bool load_job(struct job *job, const struct machine *machine, unsigned ranks,
-                     char *const *env, struct error *err)
+static bool load_job(struct job *job, const struct machine *machine, unsigned ranks, char **env,
+                     struct error *err)
 {
     if (machine->described) {
         job_imagine(job, env, ranks, &machine->allowed_cpus);
@@ -23,7 +23,8 @@ static bool load_job(struct job *job, const struct machine *machine, unsigned ra
     }
     if (!job_read(job, env, (struct job_override){.has_rank = true, .ranks = ranks}, err))
         return false;
-    job->placed = job->narrowed = false;
+    job_place_anew(job);
+    job->narrowed = false;
     job->lists = LISTS_COMMON;
     job->launcher = "--plan";
     return true;
@@ -38,7 +39,7 @@ static bool wants_colour(char *const *env)
 }
 
 static bool show_plan(const struct options *options, const struct machine *machine,
-                      const struct program *program, char *const *env, struct error *err)
+                      const struct program *program, char **env, struct error *err)
 {
     static __typeof__(view_text) *const views[] = {
         [FORMAT_TEXT] = view_text,
@@ -60,7 +61,7 @@ static bool show_plan(const struct options *options, const struct machine *machi
     return views[options->format](stdout, &plan, style, err);
 }
 
-static bool look(const struct options *options, const struct program *program, char *const *env,
+static bool look(const struct options *options, const struct program *program, char **env,
                  struct error *err)
 {
     AUTO(machine) machine = {0};
@@ -76,7 +77,7 @@ static bool look(const struct options *options, const struct program *program, c
            description_save(&machine, &job.pool_cpus, options->save_file, err);
 }
 
-int command_look(const struct options *options, char *const *env, struct error *err)
+int command_look(const struct options *options, char **env, struct error *err)
 {
     struct program program = {0};
 

@@ -136,6 +136,50 @@ class Nesting(RanksCase):
                     "mpirun")
 
 
+class Inheritance(RanksCase):
+    """What one gpurun set must not pass for the user's choice in the next."""
+    SHARER = "gpurun --nic --rank 0 --ranks 16"
+    SHARE = ("HSA_CU_MASK", "OMPX_TARGET_TEAM_PROCS", "GPU_MAX_HW_QUEUES",
+             "LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES", "FI_CXI_DEVICE_NAME")
+
+    def variables(self, command, names=SHARE, **env):
+        seen, _ = self.witnesses("frontier", *command.split(), "witness", "--no-gpu",
+                                 SLURM_JOB_ID="1", **env)
+        return [[rank["env"].get(name) for name in names] for rank in seen]
+
+    def test_the_ranks_of_a_leased_mpirun_count_their_own_cus_threads_and_gpus(self):
+        self.need("mpirun.openmpi")
+        outer = f"gpurun --lease --lease-dir {self.scratch()} --omp-bind"
+        inner = "mpirun.openmpi --oversubscribe -np {} gpurun --omp-bind"
+        names = "OMPX_TARGET_TEAM_PROCS", "OMP_NUM_THREADS", "LIBOMPTARGET_NUM_MULTI_DEVICES"
+        self.assertEqual(self.variables(f"{outer} {inner.format(2)}", names),
+                         [["55", "4", None]] * 2)
+        self.assertEqual(self.variables(f"{outer} --gpus-per-rank 2 {inner.format(2)}", names),
+                         [["110", "8", None]] * 2)
+
+    def test_a_lease_inside_a_placed_process_counts_its_own_cus(self):
+        command = f"gpurun gpurun --lease=2 --lease-dir {self.scratch()}"
+        self.assertEqual(self.variables(command, ["OMPX_TARGET_TEAM_PROCS"]), [["55"]])
+
+    def test_another_job_does_not_inherit_a_ranks_share_or_card(self):
+        for between in "", "gpurun --rank 0 --ranks 16", "gpurun":
+            self.assertEqual(self.variables(f"{self.SHARER} {between} env SLURM_JOB_ID=2 gpurun"),
+                             [[None, "110", None, None, None]], between)
+
+    def test_what_a_rank_starts_in_its_own_job_stays_in_its_share(self):
+        own = self.variables(self.SHARER)
+        self.assertNotIn(None, own[0])
+        self.assertEqual(self.variables(f"{self.SHARER} gpurun"), own)
+
+    def test_the_users_values_reach_another_job_whenever_they_were_set(self):
+        users = dict(HSA_CU_MASK="0:0-7", OMPX_TARGET_TEAM_PROCS="3", GPU_MAX_HW_QUEUES="2",
+                     LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES="4", FI_CXI_DEVICE_NAME="cxi9")
+        words = " ".join(f"{name}={value}" for name, value in users.items())
+        for command in (f"env {words} {self.SHARER} env SLURM_JOB_ID=2 gpurun",
+                        f"{self.SHARER} env {words} SLURM_JOB_ID=2 gpurun"):
+            self.assertEqual(self.variables(command), [list(users.values())])
+
+
 class Strict(RanksCase):
     def statuses(self, machine, count, *options, **env):
         self.need("mpirun.mpich")

@@ -37,6 +37,16 @@ const char *env_find(char *const *env, const char *names)
     return NULL;
 }
 
+void env_remove(char **env, const char *name)
+{
+    char **kept = env;
+
+    for (; *env; env++)
+        if (!env_get((char *[]){*env, NULL}, name))
+            *kept++ = *env;
+    *kept = NULL;
+}
+
 char **env_copy(char *const *env)
 {
     size_t count = 0, size = 0;

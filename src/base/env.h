@@ -12,5 +12,8 @@ struct text env_text(char *const *env, const char *name);
 /* The first of the blank-separated `names` that is set and not blank, as "NAME=value", or NULL. */
 const char *env_find(char *const *env, const char *names);
 
+/* Takes the variable out of the array. */
+void env_remove(char **env, const char *name);
+
 /* A copy that setenv() cannot change, in one block for free(); NULL if memory runs out. */
 char **env_copy(char *const *env);

@@ -1,6 +1,7 @@
 #include "job/job.h"
 
 #include "base/env.h"
+#include "job/derived.h"
 #include "job/mark.h"
 #include "job/resources.h"
 #include "job/slurm.h"
@@ -121,7 +122,7 @@ static bool read_ranks(struct job *job, const struct launcher *launcher, pid_t l
     return check_rank(job, rank_source, size_source, err);
 }
 
-bool job_read(struct job *job, char *const *env, struct job_override override, struct error *err)
+bool job_read(struct job *job, char **env, struct job_override override, struct error *err)
 {
     struct ancestry ancestry = {0};
     const struct launcher *launcher = find_launcher(env, &ancestry);
@@ -138,6 +139,8 @@ bool job_read(struct job *job, char *const *env, struct job_override override, s
     if (launcher && launcher->correct_rank && !override.has_rank)
         launcher->correct_rank(job, &command);
     mark_read(job, ancestry.pid);
+    if (!job->placed)
+        derived_forget(job);
     /* With --ranks the user has said who shares, but Slurm knows better about its own tasks. */
     if (launched == job->ranks || launched == RANKS_UNKNOWN)
         job->lists = resources_read_lists(job, launcher, &ancestry, &command);
@@ -147,7 +150,13 @@ bool job_read(struct job *job, char *const *env, struct job_override override, s
     return resources_read_ctest(job, err);
 }
 
-void job_imagine(struct job *job, char *const *env, unsigned ranks, const struct idset *cpus)
+void job_place_anew(struct job *job)
+{
+    job->placed = false;
+    derived_forget(job);
+}
+
+void job_imagine(struct job *job, char **env, unsigned ranks, const struct idset *cpus)
 {
     *job = (struct job){
         .env = env,

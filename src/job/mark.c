@@ -1,6 +1,7 @@
 #include "job/mark.h"
 
 #include "base/env.h"
+#include "job/derived.h"
 #include "job/variable.h"
 
 #include <stdio.h>
@@ -30,7 +31,9 @@ void mark_read(struct job *job, pid_t launcher_pid)
     for (size_t i = 0; i < FIELD_COUNT; i++)
         if (!text_split(&mark, '/', &fields[i]))
             return;
-    if (!is_from_here(fields[ORIGIN], host, slurm_job) || !text_to_unsigned(fields[RANK], &rank) ||
+    derived_read(job, mark);
+    job->nested = is_from_here(fields[ORIGIN], host, slurm_job);
+    if (!job->nested || !text_to_unsigned(fields[RANK], &rank) ||
         !text_to_unsigned(fields[LAUNCHER_PID], &pid) || !text_to_unsigned(fields[RANKS], &ranks) ||
         ranks > MAX_RANKS || (ranks != RANKS_UNKNOWN && rank >= ranks))
         return;
@@ -48,9 +51,10 @@ void mark_read(struct job *job, pid_t launcher_pid)
 const char *mark_format(const struct job *job, const struct idset *gpus, bool leased, char *buffer,
                         size_t size)
 {
-    char list[1024];
+    char list[1024], hashes[DERIVED_TEXT_SIZE];
 
-    snprintf(buffer, size, "%s/%u/%s/%s", job->identity, job->ranks,
-             idset_format(gpus, list, sizeof list), leased ? "lease" : "");
+    snprintf(buffer, size, "%s/%u/%s/%s/%s", job->identity, job->ranks,
+             idset_format(gpus, list, sizeof list), leased ? "lease" : "",
+             derived_format(job, hashes));
     return buffer;
 }

@@ -1,5 +1,5 @@
 /* The mark that a placed program inherits, so that a gpurun inside it does not divide again:
- * "host:Slurm's job/launcher/rank/launcher's process/ranks/GPUs/lease". */
+ * "host:Slurm's job/launcher/rank/launcher's process/ranks/GPUs/lease/hashes of derived.h". */
 #pragma once
 
 #include "job/job.h"
@@ -9,6 +9,7 @@
 /* Gives the job, which has its launcher and rank, its identity and what an outer mark says. */
 void mark_read(struct job *job, pid_t launcher_pid);
 
-/* The mark of a rank on these places in the machine's GPUs. Returns `buffer`. */
+/* The mark of a rank on these places in the machine's GPUs, once the process has its new variables.
+ * Returns `buffer`. */
 const char *mark_format(const struct job *job, const struct idset *gpus, bool leased, char *buffer,
                         size_t size);

@@ -2,6 +2,7 @@
 
 #include "base/env.h"
 #include "base/file.h"
+#include "base/hash.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,21 +27,6 @@ struct header {
     struct topology_counts count;
     char library[256];
 };
-
-/* FNV-1a */
-static const uint64_t HASH_START = 0xcbf29ce484222325;
-
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
-{
-    for (const unsigned char *byte = bytes; size--; byte++)
-        hash = (hash ^ *byte) * 0x100000001b3;
-    return hash;
-}
-
-static uint64_t hash_string(uint64_t hash, const char *string)
-{
-    return hash_bytes(hash, string, strlen(string) + 1);
-}
 
 /* The notes of the executable or library that holds this code include the linker's hash of it. */
 static int hash_own_notes(struct dl_phdr_info *object, size_t size, void *result)

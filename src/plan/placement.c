@@ -1,6 +1,7 @@
 #include "plan/placement.h"
 
 #include "base/env.h"
+#include "job/derived.h"
 #include "plan/nic.h"
 #include "plan/offload.h"
 #include "plan/pool.h"
@@ -219,6 +220,12 @@ bool placement_make(struct placement *placement, const struct plan *plan, unsign
     offload_set_variables(placement);
     if (plan->facts.request->nic)
         nic_set_variables(placement);
+    for (unsigned nth = 0; nth < DERIVED_COUNT; nth++) {
+        const char *name = derived_forgotten(job, nth);
+
+        if (name && !placement_get(placement, name))
+            placement_unset(placement, name);
+    }
     return !placement->incomplete || fail_memory(err);
 }
 

@@ -68,7 +68,7 @@ static void write_xml(FILE *out, struct text lines)
 
 static void plan_and_show(const struct machine *machine, size_t seed)
 {
-    static char *const env[] = {NULL};
+    static char *env[] = {NULL};
     const struct request request = {.nic = seed & 1, .gpus_per_rank = seed % 7 == 0 ? 2 : 0};
     const struct view_style style = {.colour = seed & 2, .reasons = true};
     const struct program program = {0};

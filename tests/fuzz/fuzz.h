@@ -110,7 +110,7 @@ static inline void node_make(struct machine *machine, unsigned absent)
 
 static inline void job_imagine_on_node(struct job *job, unsigned ranks)
 {
-    static char *const env[] = {NULL};
+    static char *env[] = {NULL};
     struct idset cpus = {0};
 
     idset_add_range(&cpus, 0, NODE_CPUS);

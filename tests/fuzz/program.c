@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         {.vendor = VENDOR_AMD, .target = "gfx90a"},
         {.vendor = VENDOR_NVIDIA, .target = "sm_90"},
     };
-    static char *const env[] = {NULL};
+    static char *env[] = {NULL};
     static const struct job job = {.env = env};
     AUTO_CLOSE int fd = memfd_create("program", 0);
     struct program program;
