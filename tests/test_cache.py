@@ -118,6 +118,46 @@ class Key(CacheCase):
         self.assertEqual(len(plans), 2)
 
 
+class NvidiaIdentities(CacheCase):
+    """The driver's `information` files are slow, and read once for each binding of the driver."""
+    GPUS, BINDINGS = "/proc/driver/nvidia/gpus", "/sys/bus/pci/drivers/nvidia"
+
+    def plans_around(self, change, before=":"):
+        """In one boot: the plan before the change, after it, and after it without a cache."""
+        copies = self.scratch()
+        script = (f'for d in {self.GPUS} {self.BINDINGS}; do mkdir -p {copies}$d && '
+                  f'cp -a $d/. {copies}$d && mount --bind {copies}$d $d; done; '
+                  f'cd {self.GPUS}; gpu=$(ls | head -1); {before}; "$@"; echo ==; {change}; '
+                  f'"$@"; echo ==; GPURUN_CACHE_DIR= "$@"')
+        first, cached, uncached = self.run_plan("perlmutter", "sh", "-ec", script, "-",
+                                                *PLAN).split("==\n")
+        self.assertEqual(cached, uncached)
+        self.assertNotEqual(cached, first)
+
+    def test_only_the_first_launch_reads_them(self):
+        self.need("strace")
+        trace = f"{self.scratch()}/trace"
+        script = (f"for i in 1 2; do strace -e trace=%file -o {trace} gpurun true; "
+                  f"grep -c /information {trace}; done; :")
+        self.assertEqual(self.run_plan("perlmutter", "sh", "-c", script), "4\n0\n")
+
+    def test_a_gpu_that_was_bound_again_is_read_again(self):
+        link = f"{self.BINDINGS}/$gpu"
+        for edit in "s/GPU-......../GPU-0123abcd/", "/Excluded/s/No/Yes/", "/Minor/s/$/7/":
+            with self.subTest(edit):
+                self.plans_around(f"sed -i '{edit}' $gpu/information; "
+                                  f"cp -P {link} {link}.new; mv -T {link}.new {link}")
+
+    def test_a_gpu_that_was_not_started_yet_gets_its_uuid_later(self):
+        self.plans_around("mv $gpu/started $gpu/information",
+                          before="cp $gpu/information $gpu/started; "
+                                 "sed -i 's/GPU-......../GPU-????????/' $gpu/information")
+
+    def test_what_a_container_shows_is_read_live(self):
+        self.plans_around("rm -r $gpu")
+        self.plans_around("mv .hidden $gpu", before="mv $gpu .hidden")
+
+
 class Damage(CacheCase):
     def setUp(self):
         super().setUp()

@@ -3,6 +3,7 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "machine/drivers.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -69,6 +70,7 @@ static bool make_key(char *const *env, uint64_t *key)
     if (file_read(text, sizeof text, "/proc/sys/kernel/random/boot_id") <= 0)
         return false;
     *key = hash_pci_devices(hash_string(hash_string(HASH_START, GPURUN_VERSION), text));
+    *key = nvidia_hash_bindings(*key);
     dl_iterate_phdr(hash_own_notes, key);
     for (size_t i = 0; i < LENGTH(hotplug); i++) {
         file_read(text, sizeof text, "/sys/devices/system/%s", hotplug[i]);
@@ -107,7 +109,7 @@ bool cache_decode(int fd, uint64_t key, struct topology *topology)
 
     if (pread(fd, &header, sizeof header, 0) != sizeof header || header.count.cpus > IDSET_LIMIT ||
         header.count.cores > IDSET_LIMIT || header.count.numas > MAX_NODES ||
-        header.count.pci_devices > MAX_PCI_DEVICES ||
+        header.count.pci_devices > MAX_PCI_DEVICES || header.count.identities > MAX_PCI_DEVICES ||
         header.library[sizeof header.library - 1] != '\0' ||
         !topology_allocate(topology, header.count, &unused))
         return false;

@@ -17,4 +17,9 @@ bool nvidia_owns(const struct pci_device *device);
 struct pci_address amd_identify(struct gpu *gpu, const struct topology *topology);
 struct pci_address nvidia_identify(struct gpu *gpu, const struct topology *topology);
 
+/* For the cache: gives this node's topology the identities that are settled, and adds to a hash
+ * what changes whenever one of them can. */
+bool nvidia_memorize(struct topology *topology, struct error *err);
+uint64_t nvidia_hash_bindings(uint64_t hash);
+
 void amd_read_details(struct machine *machine, const char *root);

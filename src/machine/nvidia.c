@@ -3,6 +3,7 @@
 
 #include "base/env.h"
 #include "base/file.h"
+#include "base/hash.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,6 +12,7 @@
 #include <string.h>
 
 #define DRIVER "%s/proc/driver/nvidia"
+#define BINDINGS "/sys/bus/pci/drivers/nvidia"
 #define MIG DRIVER "/capabilities/gpu%u/mig"
 
 enum { PCI_VENDOR_NVIDIA = 0x10de, MPS_CLIENTS = 48 };
@@ -85,29 +87,85 @@ static bool add_instances(struct machine *machine, const struct gpu *whole, cons
     return true;
 }
 
-static bool add_device(struct machine *machine, const char *root, const char *address,
-                       struct error *err)
+/* False if the driver does not offer the GPU. Each read takes 0.2 ms under a lock of the whole
+ * node, so ranks that start together would stand in line for it. */
+static bool identity_read(struct identity *identity, const char *root, const char *address)
 {
-    struct gpu gpu = {.vendor = VENDOR_NVIDIA, .max_processes = MPS_CLIENTS};
-    unsigned instances = 0;
     char text[1024];
 
     file_read(text, sizeof text, DRIVER "/gpus/%s/information", root, address);
-    if (!pci_parse(address, &gpu.pci) || text_is(field(text, "GPU Excluded"), "Yes") ||
-        !text_to_unsigned(field(text, "Device Minor"), &gpu.minor))
+    text_copy(identity->name, sizeof identity->name, field(text, "Model"));
+    text_copy(identity->uuid, sizeof identity->uuid, field(text, "GPU UUID"));
+    text_make_printable(identity->name);
+    text_make_printable(identity->uuid);
+    if (strchr(identity->uuid, '?')) /* the driver has not started this GPU yet */
+        identity->uuid[0] = '\0';
+    return !text_is(field(text, "GPU Excluded"), "Yes") &&
+           text_to_unsigned(field(text, "Device Minor"), &identity->minor);
+}
+
+static bool identity_recall(struct identity *identity, const struct topology *topology)
+{
+    for (unsigned i = 0; i < topology->count.identities; i++)
+        if (pci_compare(topology->identities[i].address, identity->address) == 0) {
+            *identity = topology->identities[i];
+            return true;
+        }
+    return false;
+}
+
+bool nvidia_memorize(struct topology *topology, struct error *err)
+{
+    AUTO(listing) links = file_list(BINDINGS);
+    AUTO_FREE struct identity *identities = calloc(links.count + 1, sizeof *identities);
+    unsigned count = 0;
+
+    if (!identities)
+        return fail_memory(err);
+    for (size_t i = 0; i < links.count; i++) {
+        const char *address = links.entries[i]->d_name;
+        struct identity *next = &identities[count];
+
+        count +=
+            pci_parse(address, &next->address) && identity_read(next, "", address) && *next->uuid;
+    }
+    return topology_set_identities(topology, identities, count, err);
+}
+
+/* Sysfs gives each new link a new inode number, which is the same in every container. */
+uint64_t nvidia_hash_bindings(uint64_t hash)
+{
+    AUTO(listing) links = file_list(BINDINGS);
+
+    for (size_t i = 0; i < links.count; i++)
+        hash = hash_bytes(hash_string(hash, links.entries[i]->d_name), &links.entries[i]->d_ino,
+                          sizeof links.entries[i]->d_ino);
+    return hash;
+}
+
+static bool add_device(struct machine *machine, const char *root, const char *address,
+                       struct error *err)
+{
+    struct identity identity;
+    unsigned instances = 0;
+
+    if (!pci_parse(address, &identity.address) ||
+        !(identity_recall(&identity, &machine->topology) ||
+          identity_read(&identity, root, address)))
         return true;
+    struct gpu gpu = {.vendor = VENDOR_NVIDIA,
+                      .pci = identity.address,
+                      .minor = identity.minor,
+                      .max_processes = MPS_CLIENTS};
+
     /* A copy of /proc alone says nothing of who may use the GPUs. */
     if (file_device_error("%s/dev/nvidia%u", root, gpu.minor) != 0 &&
         (!*root || file_device_error("%s/dev/nvidiactl", root) != ENOENT)) {
         machine->hidden_gpus[VENDOR_NVIDIA]++;
         return true;
     }
-    text_copy(gpu.name, sizeof gpu.name, field(text, "Model"));
-    text_copy(gpu.uuid, sizeof gpu.uuid, field(text, "GPU UUID"));
-    text_make_printable(gpu.name);
-    text_make_printable(gpu.uuid);
-    if (strchr(gpu.uuid, '?')) /* the driver has not started this GPU yet */
-        gpu.uuid[0] = '\0';
+    text_copy(gpu.name, sizeof gpu.name, text_of(identity.name));
+    text_copy(gpu.uuid, sizeof gpu.uuid, text_of(identity.uuid));
     return add_instances(machine, &gpu, root, &instances, err) &&
            (instances > 0 || machine_add_gpu(machine, &gpu, err));
 }

@@ -6,7 +6,8 @@
 size_t topology_size(struct topology_counts count)
 {
     return sizeof count + count.pci_devices * sizeof(struct pci_device) +
-           count.cores * sizeof(struct core) + count.numas * sizeof(struct numa) +
+           count.identities * sizeof(struct identity) + count.cores * sizeof(struct core) +
+           count.numas * sizeof(struct numa) +
            (count.cpus + (size_t)count.numas * count.numas) * sizeof(uint16_t);
 }
 
@@ -20,7 +21,8 @@ bool topology_allocate(struct topology *topology, struct topology_counts count, 
     topology->block = block;
     topology->count = count;
     topology->pci_devices = (struct pci_device *)(block + 1);
-    topology->cores = (struct core *)(topology->pci_devices + count.pci_devices);
+    topology->identities = (struct identity *)(topology->pci_devices + count.pci_devices);
+    topology->cores = (struct core *)(topology->identities + count.identities);
     topology->numas = (struct numa *)(topology->cores + count.cores);
     topology->os_cpus = (uint16_t *)(topology->numas + count.numas);
     topology->distances = topology->os_cpus + count.cpus;
@@ -39,22 +41,41 @@ static int compare_devices(const void *a, const void *b)
                        ((const struct pci_device *)b)->address);
 }
 
-bool topology_set_devices(struct topology *topology, const struct pci_device *devices,
-                          unsigned count, struct error *err)
+/* Moves the topology into a block with these devices and identities, as many as `count` says. */
+static bool topology_refill(struct topology *topology, struct topology_counts count,
+                            const struct pci_device *devices, const struct identity *identities,
+                            struct error *err)
 {
-    struct topology_counts counts = topology->count;
-    const char *end = (const char *)topology->block + topology_size(counts);
+    const char *end = (const char *)topology->block + topology_size(topology->count);
     struct topology whole;
 
-    counts.pci_devices = count;
-    if (!topology_allocate(&whole, counts, err))
+    if (!topology_allocate(&whole, count, err))
         return false;
-    memcpy(whole.pci_devices, devices, count * sizeof *devices);
-    qsort(whole.pci_devices, count, sizeof *devices, compare_devices);
+    memcpy(whole.pci_devices, devices, count.pci_devices * sizeof *devices);
+    qsort(whole.pci_devices, count.pci_devices, sizeof *devices, compare_devices);
+    memcpy(whole.identities, identities, count.identities * sizeof *identities);
     memcpy(whole.cores, topology->cores, (size_t)(end - (const char *)topology->cores));
     topology_free(topology);
     *topology = whole;
     return true;
+}
+
+bool topology_set_devices(struct topology *topology, const struct pci_device *devices,
+                          unsigned count, struct error *err)
+{
+    struct topology_counts counts = topology->count;
+
+    counts.pci_devices = count;
+    return topology_refill(topology, counts, devices, topology->identities, err);
+}
+
+bool topology_set_identities(struct topology *topology, const struct identity *identities,
+                             unsigned count, struct error *err)
+{
+    struct topology_counts counts = topology->count;
+
+    counts.identities = count;
+    return topology_refill(topology, counts, topology->pci_devices, identities, err);
 }
 
 struct core_span topology_span_of_cpus(const struct topology *topology, const struct idset *cpus)

@@ -54,7 +54,7 @@ static inline void node_make_topology(struct topology *topology)
         {{.bus = 7}, 0x15b3, 0x1021, 0x0207, .root_port.device = 1, .near = {12, 4}},
         {{.bus = 8}, 0x17db, 0x0501, 0x0200, .root_port.bus = 5, .near = {4, 4}},
     };
-    const struct topology_counts count = {NODE_CPUS, NODE_CORES, NODE_NUMAS, LENGTH(devices)};
+    const struct topology_counts count = {NODE_CPUS, NODE_CORES, NODE_NUMAS, LENGTH(devices), 0};
     struct error err;
     bool allocated = topology_allocate(topology, count, &err);
 
