@@ -147,7 +147,7 @@ static void add_from_sysfs(struct bus *bus, const char *name)
 
 bool bus_read(const struct survey *survey, struct topology *topology, struct error *err)
 {
-    const hwloc_obj_t first = survey_first(survey, HWLOC_OBJ_PCI_DEVICE);
+    hwloc_obj_t first = survey_first(survey, HWLOC_OBJ_PCI_DEVICE);
     AUTO(listing) names = {0};
 
     if (!first && survey->root)
