@@ -243,6 +243,17 @@ class Damage(CacheCase):
         self.assertEqual(self.run_plan("frontier"), self.right)
         self.assertFalse(self.loads_hwloc("frontier"))
 
+    def test_after_a_writer_that_failed_the_next_does_not_make_others_wait(self):
+        self.need("strace")
+        os.truncate(self.file, 0)
+        trace = f"{self.scratch()}/trace"
+        refused_once = ["strace", "-o", trace, "-e", "trace=flock,openat", "-e",
+                        "inject=flock:error=EAGAIN:when=1"]
+        self.run_plan("frontier", *refused_once, "gpurun", "true")
+        with open(trace) as f:
+            self.assertRegex(f.read(), r"(?s)LOCK_UN.*libhwloc")
+        self.assertFalse(self.loads_hwloc("frontier"))
+
     def test_ranks_that_arrive_at_once_agree(self):
         os.unlink(self.file)
         out = self.scratch()

@@ -163,7 +163,11 @@ bool cache_read(struct cache *cache, char *const *env, struct topology *topology
     /* flock() has no time limit but by a signal, and those belong to the program. */
     for (long nap = 1, waited = 0; !cache_decode(cache->fd, cache->key, topology); waited += nap) {
         if (flock(cache->fd, LOCK_EX | LOCK_NB) == 0) {
-            cache->locked = futimens(cache->fd, NULL) == 0;
+            cache->writes = futimens(cache->fd, NULL) == 0;
+            /* If the last writer failed, as on a full disk, the others must not now stand in line.
+             * Two that write at once leave a right file or a wrong sum. */
+            if (waited)
+                flock(cache->fd, LOCK_UN);
             return cache_decode(cache->fd, cache->key, topology);
         }
         if (errno != EWOULDBLOCK || waited > PATIENCE_MS || (waited && writer_is_stuck(cache->fd)))
@@ -183,7 +187,7 @@ void cache_write(const struct cache *cache, const struct topology *topology, con
     struct rlimit limit;
 
     /* Writing past the limit would kill the process. */
-    if (!cache->locked || getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur < size)
+    if (!cache->writes || getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur < size)
         return;
     text_copy(header.library, sizeof header.library, text_of(library));
     header.sum = sum_of(cache->key, &header, topology);

@@ -7,7 +7,7 @@
 struct cache {
     int fd;       /* -1 if there is no usable file */
     uint64_t key; /* a hash of everything that the topology depends on */
-    bool locked;  /* this process is the one to write it */
+    bool writes;  /* this process is to write it */
 };
 
 /* Fills *topology, for topology_free(), or returns false. If another process is making the file,

@@ -27,7 +27,7 @@ static bool read_topology(struct topology *topology, const char *root, char *con
         return true;
     if (!survey_make(&survey, (struct survey_source){.root = root}, err) ||
         !survey_flatten(&survey, topology, err) ||
-        (cache.locked && !nvidia_memorize(topology, err)))
+        (cache.writes && !nvidia_memorize(topology, err)))
         return false;
     cache_write(&cache, topology, survey_library(&survey));
     return true;

@@ -37,7 +37,7 @@ static bool decodes(int fd, uint64_t key, const struct topology *stored)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    AUTO(cache) cache = {.fd = memfd_create("cache", 0), .key = size, .locked = true};
+    AUTO(cache) cache = {.fd = memfd_create("cache", 0), .key = size, .writes = true};
     AUTO(topology) stored = {0};
 
     node_make_topology(&stored);
