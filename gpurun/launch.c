@@ -3,6 +3,7 @@
 #include "apply/apply.h"
 #include "base/env.h"
 #include "check.h"
+#include "job/derived.h"
 #include "machine/nic.h"
 #include "report.h"
 
@@ -81,7 +82,7 @@ static bool settle_lease(struct options *options, struct job *job, struct error 
         options->request.slots_per_gpu = 0;
     if (!options->request.slots_per_gpu)
         return true;
-    job_place_anew(job);
+    job->placed = false;
     if (options->verbosity > VERBOSITY_QUIET)
         options->lease.announce_wait = announce_wait;
     return job->ranks == 1 ||
@@ -148,6 +149,7 @@ int command_launch(struct options *options, char **env, struct error *err)
     }
     if (!job_read(&job, env, options->override, err) || !settle_lease(options, &job, err))
         return EXIT_GPURUN;
+    derived_forget(&job, (struct derived_options){options->request.omp_bind, options->request.nic});
     if (!machine_read(&machine, "", env, err))
         return run_unplaced(options, job.rank == 0, err);
     if (!read_details(&machine, options, err))

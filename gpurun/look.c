@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include "base/env.h"
+#include "job/derived.h"
 #include "machine/description.h"
 #include "topo.h"
 #include "view.h"
@@ -23,8 +24,7 @@ static bool load_job(struct job *job, const struct machine *machine, unsigned ra
     }
     if (!job_read(job, env, (struct job_override){.has_rank = true, .ranks = ranks}, err))
         return false;
-    job_place_anew(job);
-    job->narrowed = false;
+    job->placed = job->narrowed = false;
     job->lists = LISTS_COMMON;
     job->launcher = "--plan";
     return true;
@@ -54,8 +54,10 @@ static bool show_plan(const struct options *options, const struct machine *machi
     AUTO(plan) plan = {0};
     struct job job;
 
-    if (!load_job(&job, machine, options->plan_ranks, env, err) ||
-        !plan_make(&plan, (struct facts){machine, &job, &options->request, program}, err))
+    if (!load_job(&job, machine, options->plan_ranks, env, err))
+        return false;
+    derived_forget(&job, (struct derived_options){options->request.omp_bind, options->request.nic});
+    if (!plan_make(&plan, (struct facts){machine, &job, &options->request, program}, err))
         return false;
     plan_advise(&plan);
     return views[options->format](stdout, &plan, style, err);

@@ -3,6 +3,7 @@
 
 #include "apply/apply.h"
 #include "base/env.h"
+#include "job/derived.h"
 #include "machine/description.h"
 
 #include <stdio.h>
@@ -112,8 +113,10 @@ static bool make(gpurun_plan *made, const struct machine *machine, int rank, int
     } else {
         return false;
     }
-    return read_flags(flags, &made->request, err) &&
-           plan_make(&made->plan,
+    if (!read_flags(flags, &made->request, err))
+        return false;
+    derived_forget(&made->job, (struct derived_options){made->request.omp_bind, made->request.nic});
+    return plan_make(&made->plan,
                      (struct facts){machine, &made->job, &made->request, &made->program}, err);
 }
 

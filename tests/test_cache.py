@@ -103,6 +103,11 @@ class Key(CacheCase):
         self.run_plan("frontier")
         self.assertTrue(self.loads_hwloc("frontier", other, *PLAN[1:]))
 
+    def test_library_paths_that_differ_at_the_end_spread_over_the_files(self):
+        self.run_plan("workstation", "sh", "-c",
+                      "for i in $(seq 40); do LD_LIBRARY_PATH=/opt/app/$i gpurun true; done")
+        self.assertGreater(len(self.files()), 7)
+
     def test_hwloc_variables_count(self):
         plain = self.run_plan("frontier")
         moved = self.assert_as_uncached("frontier", HWLOC_PCI_LOCALITY="0000:c0-c1 0x000000ff")
@@ -147,6 +152,10 @@ class NvidiaIdentities(CacheCase):
             with self.subTest(edit):
                 self.plans_around(f"sed -i '{edit}' $gpu/information; "
                                   f"cp -P {link} {link}.new; mv -T {link}.new {link}")
+
+    def test_a_kernel_that_may_not_show_a_new_binding_has_them_read_each_time(self):
+        self.plans_around("sed -i '/Excluded/s/No/Yes/' $gpu/information",
+                          before='set -- setarch --uname-2.6 "$@"')
 
     def test_a_gpu_that_was_not_started_yet_gets_its_uuid_later(self):
         self.plans_around("mv $gpu/started $gpu/information",

@@ -3,7 +3,7 @@ import os
 import signal
 import subprocess
 
-from harness import ENV, GPURUN, on
+from harness import ENV, GPURUN, on, truth
 from ranks import RanksCase, cpus_of, gpus_of, masks_of
 
 
@@ -136,6 +136,11 @@ class Nesting(RanksCase):
                     "mpirun")
 
 
+def card_near(gpu):
+    node = truth("frontier")
+    return next(nic["device"] for nic in node["nics"] if nic["numa"] == node["gpus"][gpu]["numa"])
+
+
 class Inheritance(RanksCase):
     """What one gpurun set must not pass for the user's choice in the next."""
     SHARER = "gpurun --nic --rank 0 --ranks 16"
@@ -161,22 +166,69 @@ class Inheritance(RanksCase):
         command = f"gpurun gpurun --lease=2 --lease-dir {self.scratch()}"
         self.assertEqual(self.variables(command, ["OMPX_TARGET_TEAM_PROCS"]), [["55"]])
 
-    def test_another_job_does_not_inherit_a_ranks_share_or_card(self):
+    def test_another_job_does_not_inherit_a_ranks_share(self):
         for between in "", "gpurun --rank 0 --ranks 16", "gpurun":
             self.assertEqual(self.variables(f"{self.SHARER} {between} env SLURM_JOB_ID=2 gpurun"),
-                             [[None, "110", None, None, None]], between)
+                             [[None, "110", None, None, card_near(0)]], between)
 
-    def test_what_a_rank_starts_in_its_own_job_stays_in_its_share(self):
+    def test_a_job_from_outside_slurm_inherits_a_share_only_from_a_lease(self):
+        inner = "env SLURM_JOB_ID=2 gpurun"
+        lease = f"gpurun --lease=2 --lease-dir {self.scratch()}"
+        for outer, cus in (self.SHARER, "110"), (lease, "55"):
+            self.assertEqual(self.variables(f"env -u SLURM_JOB_ID {outer} {inner}",
+                                            ["OMPX_TARGET_TEAM_PROCS"]), [[cus]])
+
+    def test_numbers_within_a_list_of_gpus_last_as_long_as_the_list(self):
+        names = "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "OMP_DEFAULT_DEVICE"
+        for visible in "hip", "all":
+            outer = f"gpurun --visible {visible} --rank 1 --ranks 8 env SLURM_JOB_ID=2"
+            self.assertEqual(self.variables(f"{outer} ROCR_VISIBLE_DEVICES=6,7 gpurun", names),
+                             [["6", None, None]])
+            self.assertEqual(self.variables(f"{outer} gpurun", names), [["1", None, None]])
+
+    def test_a_step_that_is_given_other_gpus_does_not_inherit_the_share(self):
+        command = f"{self.SHARER} env ROCR_VISIBLE_DEVICES=4,5 gpurun --nic"
+        self.assertEqual(self.variables(command), [[None, "110", None, None, card_near(4)]])
+
+    def test_another_node_does_not_inherit_the_share(self):
+        self.need("hostname")
+        script = f"{self.scratch()}/elsewhere"
+        with open(script, "w") as file:
+            file.write('hostname other; id=/proc/sys/kernel/random/boot_id\n'
+                       'mount --bind "$0" $id; exec "$@"\n')
+        self.assertEqual(self.variables(f"{self.SHARER} unshare -mu sh -e {script} gpurun"),
+                         [[None, "110", None, None, card_near(0)]])
+
+    def test_what_a_rank_starts_in_its_own_job_stays_in_its_share_also_in_a_container(self):
+        self.need("hostname")
+        script = f"{self.scratch()}/container"
+        with open(script, "w") as file:
+            file.write('hostname box; exec "$@"\n')
         own = self.variables(self.SHARER)
         self.assertNotIn(None, own[0])
-        self.assertEqual(self.variables(f"{self.SHARER} gpurun"), own)
+        for between in "", f"unshare -u sh -e {script}":
+            self.assertEqual(self.variables(f"{self.SHARER} {between} gpurun"), own)
+
+    def test_ranks_that_ask_for_a_card_get_their_own_and_not_the_leases(self):
+        self.need("mpirun.openmpi")
+        command = (f"gpurun --lease --lease-dir {self.scratch()} --nic --gpus-per-rank all "
+                   "mpirun.openmpi --oversubscribe -np 4 gpurun --nic")
+        self.assertEqual(sorted(self.variables(command, ["FI_CXI_DEVICE_NAME"])),
+                         [[f"cxi{n}"] for n in range(4)])
+
+    def test_a_thread_count_or_card_that_the_user_sets_again_is_kept(self):
+        names = "OMP_NUM_THREADS", "FI_CXI_DEVICE_NAME"
+        command = (f"{self.SHARER} --omp-bind env SLURM_JOB_ID=2 OMP_NUM_THREADS=4 "
+                   f"FI_CXI_DEVICE_NAME={card_near(0)} gpurun")
+        self.assertEqual(self.variables(f"{self.SHARER} --omp-bind", names), [["4", card_near(0)]])
+        self.assertEqual(self.variables(command, names), [["4", card_near(0)]])
 
     def test_the_users_values_reach_another_job_whenever_they_were_set(self):
         users = dict(HSA_CU_MASK="0:0-7", OMPX_TARGET_TEAM_PROCS="3", GPU_MAX_HW_QUEUES="2",
                      LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES="4", FI_CXI_DEVICE_NAME="cxi9")
         words = " ".join(f"{name}={value}" for name, value in users.items())
-        for command in (f"env {words} {self.SHARER} env SLURM_JOB_ID=2 gpurun",
-                        f"{self.SHARER} env {words} SLURM_JOB_ID=2 gpurun"):
+        for command in (f"env {words} {self.SHARER} env SLURM_JOB_ID=2 gpurun --nic",
+                        f"{self.SHARER} env {words} SLURM_JOB_ID=2 gpurun --nic"):
             self.assertEqual(self.variables(command), [list(users.values())])
 
 

@@ -274,6 +274,10 @@ class Holding(LeaseCase):
         self.refuse(on(self.machine, *self.lease("true")), "gpurun --lease", "mpirun",
                     OMPI_COMM_WORLD_LOCAL_RANK="0", OMPI_COMM_WORLD_LOCAL_SIZE="2")
 
+    def test_a_shared_lease_of_several_gpus_is_no_overlap_of_ranks(self):
+        self.succeed(on("frontier", "gpurun", "--strict", "--lease=2", "--lease-dir",
+                        self.scratch(), "--gpus-per-rank", 2, "true"))
+
     def test_the_ranks_of_a_leased_mpirun_stay_inside_its_slot(self):
         self.need("mpirun.openmpi", "mpirun.mpich")
         neighbour = self.hold(slots=2, **ONE_GPU).witness

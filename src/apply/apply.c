@@ -1,6 +1,7 @@
 #include "apply/apply.h"
 
 #include "base/kernel.h"
+#include "job/derived.h"
 #include "job/mark.h"
 
 #include <errno.h>
@@ -46,13 +47,17 @@ static bool set_mark(const struct placement *placement)
     const struct plan *plan = placement->plan;
     const struct job *job = plan->facts.job;
     struct idset gpus = {0};
-    char mark[2048];
+    const char *values[DERIVED_COUNT];
+    char hashes[DERIVED_TEXT_SIZE], mark[2048];
 
     for (unsigned nth = 0; nth < plan->gpus_per_row; nth++)
         idset_add(&gpus, plan_gpu_at(plan, placement->row, nth));
     bool leased = job->leased || plan->facts.request->slots_per_gpu > 0 ||
                   idset_count(&job->granted_gpus) > 0;
-    return setenv(MARK_VARIABLE, mark_format(job, &gpus, leased, mark, sizeof mark), 1) == 0;
+    for (unsigned nth = 0; nth < DERIVED_COUNT; nth++)
+        values[nth] = placement_get(placement, derived_name(nth));
+    mark_format(job, &gpus, leased, derived_format(job, values, hashes), mark, sizeof mark);
+    return setenv(MARK_VARIABLE, mark, 1) == 0;
 }
 
 bool apply_placement(const struct placement *placement, struct error *refusal, struct error *err)

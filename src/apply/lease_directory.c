@@ -2,6 +2,7 @@
 
 #include "apply/lease_flag.h"
 #include "base/file.h"
+#include "base/kernel.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -11,7 +12,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#define BOOT_ID "/proc/sys/kernel/random/boot_id"
 #define CURE "name another directory with --lease-dir"
 
 enum { OPEN_DIRECTORY = O_RDONLY | O_DIRECTORY | O_CLOEXEC };
@@ -104,8 +104,8 @@ bool lease_directory_open(struct lease_directory *directory, const char *named, 
     struct stat status;
 
     *directory = (struct lease_directory){.fd = -1};
-    if (file_read(boot, sizeof boot, BOOT_ID) < 0)
-        return fail(err, "cannot tell this node's leases from another's: " BOOT_ID ": %s",
+    if (file_read(boot, sizeof boot, KERNEL_BOOT_ID) < 0)
+        return fail(err, "cannot tell this node's leases from another's: " KERNEL_BOOT_ID ": %s",
                     strerror(errno));
     boot[strcspn(boot, "\n")] = '\0';
     if (!top_open(directory, named, &status, err))

@@ -5,6 +5,8 @@
 
 #include <sys/types.h>
 
+#define KERNEL_BOOT_ID "/proc/sys/kernel/random/boot_id"
+
 /* pid 0 is the calling thread. */
 bool kernel_get_cpus(pid_t pid, struct idset *cpus);
 bool kernel_set_cpus(pid_t pid, const struct idset *cpus);

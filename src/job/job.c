@@ -1,7 +1,6 @@
 #include "job/job.h"
 
 #include "base/env.h"
-#include "job/derived.h"
 #include "job/mark.h"
 #include "job/resources.h"
 #include "job/slurm.h"
@@ -139,8 +138,6 @@ bool job_read(struct job *job, char **env, struct job_override override, struct 
     if (launcher && launcher->correct_rank && !override.has_rank)
         launcher->correct_rank(job, &command);
     mark_read(job, ancestry.pid);
-    if (!job->placed)
-        derived_forget(job);
     /* With --ranks the user has said who shares, but Slurm knows better about its own tasks. */
     if (launched == job->ranks || launched == RANKS_UNKNOWN)
         job->lists = resources_read_lists(job, launcher, &ancestry, &command);
@@ -148,12 +145,6 @@ bool job_read(struct job *job, char **env, struct job_override override, struct 
         job->lists = LISTS_COMMON;
     resources_read_cpus(job, launcher, launched, &ancestry, &command);
     return resources_read_ctest(job, err);
-}
-
-void job_place_anew(struct job *job)
-{
-    job->placed = false;
-    derived_forget(job);
 }
 
 void job_imagine(struct job *job, char **env, unsigned ranks, const struct idset *cpus)

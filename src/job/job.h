@@ -42,7 +42,7 @@ struct job {
     /* An outer gpurun placed this very rank, on the GPUs at these places in the machine. */
     bool placed;
     struct idset placed_gpus;
-    bool nested;                   /* an outer gpurun ran on this node, in this job */
+    bool near_outer;               /* the outer gpurun ran on this node, for this job */
     unsigned inherited, forgotten; /* a bit for each variable of derived.h */
     bool leased;                   /* an outer gpurun holds a lease on this node */
     bool narrowed;      /* an outer gpurun placed the launcher of these ranks as one process */
@@ -57,12 +57,8 @@ struct job_override {
     bool only_counts; /* `ranks` does not claim that they all have one list of GPUs */
 };
 
-/* Reads the launch of this process. What an outer gpurun set for another placement is taken out
- * of `env`. On failure *err names the variable at fault. */
+/* Reads the launch of this process. On failure *err names the variable at fault. */
 bool job_read(struct job *job, char **env, struct job_override override, struct error *err);
-
-/* Makes the job one to be placed, even if an outer gpurun has placed this very rank. */
-void job_place_anew(struct job *job);
 
 /* A job that nobody launched: rank 0 of `ranks` on those CPUs. */
 void job_imagine(struct job *job, char **env, unsigned ranks, const struct idset *cpus);

@@ -9,7 +9,6 @@
 /* Gives the job, which has its launcher and rank, its identity and what an outer mark says. */
 void mark_read(struct job *job, pid_t launcher_pid);
 
-/* The mark of a rank on these places in the machine's GPUs, once the process has its new variables.
- * Returns `buffer`. */
-const char *mark_format(const struct job *job, const struct idset *gpus, bool leased, char *buffer,
-                        size_t size);
+/* The mark of a rank on these places in the machine's GPUs. Returns `buffer`. */
+const char *mark_format(const struct job *job, const struct idset *gpus, bool leased,
+                        const char *hashes, char *buffer, size_t size);

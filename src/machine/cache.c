@@ -3,6 +3,7 @@
 #include "base/env.h"
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/kernel.h"
 #include "machine/drivers.h"
 
 #include <errno.h>
@@ -22,6 +23,9 @@ enum {
     PATIENCE_MS = 500, /* a writer that takes longer is stopped, or slower than a survey here */
     LONGEST_NAP_MS = 16,
 };
+
+/* The last bytes of a text hardly reach the middle bits of its hash without this odd factor. */
+static const uint64_t SPREAD = 0x9e3779b97f4a7c15;
 
 struct header {
     uint64_t sum; /* of the key, the library's file, the rest of the header and the topology */
@@ -67,7 +71,7 @@ static bool make_key(char *const *env, uint64_t *key)
     static const char *const hotplug[] = {"cpu/online", "node/has_memory"};
     char text[4096];
 
-    if (file_read(text, sizeof text, "/proc/sys/kernel/random/boot_id") <= 0)
+    if (file_read(text, sizeof text, KERNEL_BOOT_ID) <= 0)
         return false;
     *key = hash_pci_devices(hash_string(hash_string(HASH_START, GPURUN_VERSION), text));
     *key = nvidia_hash_bindings(*key);
@@ -129,7 +133,7 @@ static int open_own_file(struct text directory, uint64_t key)
     struct stat file;
 
     if (snprintf(path, sizeof path, "%.*s/gpurun-%u-%u.cache", TEXT_ARGS(directory), geteuid(),
-                 (unsigned)(key >> 32) % FILES_PER_USER) >= (int)sizeof path)
+                 (unsigned)(key * SPREAD >> 32) % FILES_PER_USER) >= (int)sizeof path)
         return -1;
     int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0600);
     if (fd < 0 || (fstat(fd, &file) == 0 && S_ISREG(file.st_mode) && file.st_uid == geteuid() &&

@@ -10,6 +10,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/utsname.h>
 
 #define DRIVER "%s/proc/driver/nvidia"
 #define BINDINGS "/sys/bus/pci/drivers/nvidia"
@@ -118,10 +119,14 @@ bool nvidia_memorize(struct topology *topology, struct error *err)
 {
     AUTO(listing) links = file_list(BINDINGS);
     AUTO_FREE struct identity *identities = calloc(links.count + 1, sizeof *identities);
+    struct utsname kernel;
     unsigned count = 0;
 
     if (!identities)
         return fail_memory(err);
+    /* An older sysfs uses inode numbers again, so the key would miss a new binding. */
+    if (uname(&kernel) != 0 || strverscmp(kernel.release, "4.14") < 0)
+        return true;
     for (size_t i = 0; i < links.count; i++) {
         const char *address = links.entries[i]->d_name;
         struct identity *next = &identities[count];

@@ -220,12 +220,9 @@ bool placement_make(struct placement *placement, const struct plan *plan, unsign
     offload_set_variables(placement);
     if (plan->facts.request->nic)
         nic_set_variables(placement);
-    for (unsigned nth = 0; nth < DERIVED_COUNT; nth++) {
-        const char *name = derived_forgotten(job, nth);
-
-        if (name && !placement_get(placement, name))
-            placement_unset(placement, name);
-    }
+    for (unsigned nth = 0; nth < DERIVED_COUNT; nth++)
+        if (job->forgotten >> nth & 1 && !placement_get(placement, derived_name(nth)))
+            placement_unset(placement, derived_name(nth));
     return !placement->incomplete || fail_memory(err);
 }
 

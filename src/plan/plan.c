@@ -129,7 +129,8 @@ static bool decide_sharing(struct plan *plan, struct error *err)
         review_share(plan, row);
         shared |= plan->rows[row].sharers > 1;
     }
-    if (shared && plan->gpus_per_row > 1 && request->gpus_per_rank != ALL_GPUS)
+    if (shared && plan->gpus_per_row > 1 && request->gpus_per_rank != ALL_GPUS &&
+        !request->slots_per_gpu)
         note_warning(&plan->notes, "%u ranks with %u GPUs each overlap on the %u that there are",
                      plan->row_count, plan->gpus_per_row, plan->pool.gpus.count);
     else if (shared && obstacle)

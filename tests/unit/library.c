@@ -72,3 +72,19 @@ TEST(the_library_warns_or_under_strict_changes_nothing)
     CHECK(gpurun_bind(0, 1, 0, &error) == 1 && strstr(error.text, "GPU"));
     CHECK(getenv("GPURUN_PLACED"));
 }
+
+TEST(a_variable_set_after_the_plan_was_made_stays_the_users)
+{
+    gpurun_error error;
+    gpurun_machine *machine = gpurun_machine_load(NULL, &error);
+    gpurun_plan *first = gpurun_plan_make(machine, 0, 1, GPURUN_BIND_KEEP, &error);
+    gpurun_placement *placement = gpurun_placement_get(first, 0, &error);
+
+    setenv("LIBOMPTARGET_NUM_MULTI_DEVICES", "3", 1);
+    CHECK(gpurun_placement_apply(placement, &error) >= 0);
+    CHECK(gpurun_bind(1, 2, GPURUN_BIND_KEEP, &error) >= 0);
+    CHECK(getenv("LIBOMPTARGET_NUM_MULTI_DEVICES"));
+    gpurun_placement_free(placement);
+    gpurun_plan_free(first);
+    gpurun_machine_free(machine);
+}
