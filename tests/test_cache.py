@@ -49,7 +49,7 @@ class Key(CacheCase):
         trace = f"{self.scratch()}/trace"
         self.run_plan("frontier", "strace", "-e", "trace=%file", "-o", trace, "gpurun", "true")
         with open(trace) as f:
-            files = set(re.findall(r'/sys/bus/pci/devices/[^/"]*/([^"]*)"', f.read()))
+            files = set(re.findall(r':\w\w\.\d/([^"]*)"', f.read()))
         self.assertIn("class", files)
         self.assertNotIn("config", files)
 

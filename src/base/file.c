@@ -1,7 +1,6 @@
 #include "base/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -15,14 +14,21 @@
         (path)[0] = '\0';                                                                          \
     va_end(args)
 
-ssize_t file_read(char *buffer, size_t size, const char *format, ...)
+ssize_t file_read_at(int directory, char *buffer, size_t size, const char *format, ...)
 {
     SPELL_PATH(path, format);
-    AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    AUTO_CLOSE int fd = openat(directory, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     ssize_t length = fd < 0 ? -1 : read(fd, buffer, size - 1);
 
     buffer[MAX(length, 0)] = '\0';
     return length;
+}
+
+int file_open_directory(const char *format, ...)
+{
+    SPELL_PATH(path, format);
+
+    return open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
 }
 
 int file_device_error(const char *format, ...)

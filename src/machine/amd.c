@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define KFD_NODE "%s/sys/class/kfd/kfd/topology/nodes/%u"
 #define AMDGPU_PARAMETER "%s/sys/module/amdgpu/parameters/"
 
 enum {
@@ -22,9 +21,9 @@ struct properties {
     char text[4096];
 };
 
-#define properties_read(properties, ...)                                                           \
+#define properties_read(properties, nodes, ...)                                                    \
     ((properties)->text[0] = '\n',                                                                 \
-     file_read((properties)->text + 1, sizeof(properties)->text - 1, __VA_ARGS__) >= 0)
+     file_read_at(nodes, (properties)->text + 1, sizeof(properties)->text - 1, __VA_ARGS__) >= 0)
 #define PROPERTY(properties, key) properties_find(properties, "\n" key " ")
 #define SMALL_PROPERTY(properties, key) ((unsigned)PROPERTY(properties, key))
 
@@ -92,13 +91,13 @@ static struct gpu describe_gpu(const struct properties *node, const struct topol
 }
 
 /* The driver makes a GPU's link to its CPU before any other. */
-static void read_host_link(struct gpu *gpu, const struct topology *topology, const char *root,
+static void read_host_link(struct gpu *gpu, const struct topology *topology, int nodes,
                            unsigned kfd_node)
 {
     enum { XGMI = 11, SAME_PACKAGE = 13 };
     struct properties link;
 
-    if (!properties_read(&link, KFD_NODE "/io_links/0/properties", root, kfd_node))
+    if (!properties_read(&link, nodes, "%u/io_links/0/properties", kfd_node))
         return;
     gpu->apu = text_matches(text_of(gpu->target), "gfx94*") && PROPERTY(&link, "type") == XGMI &&
                PROPERTY(&link, "weight") == SAME_PACKAGE;
@@ -108,7 +107,7 @@ static void read_host_link(struct gpu *gpu, const struct topology *topology, con
             gpu->near = topology_numa_span(topology, (struct core_span){(uint16_t)core, 1});
 }
 
-static bool add_gpu(struct machine *machine, struct gpu *gpu, const char *root, unsigned kfd_node,
+static bool add_gpu(struct machine *machine, struct gpu *gpu, int nodes, unsigned kfd_node,
                     struct error *err)
 {
     const struct gpu *last = machine->gpu_count ? &machine->gpus[machine->gpu_count - 1] : NULL;
@@ -119,7 +118,7 @@ static bool add_gpu(struct machine *machine, struct gpu *gpu, const char *root, 
         gpu->near = last->near;
     } else if (text_matches(text_of(gpu->target), "gfx94*") ||
                !topology_find_pci(&machine->topology, gpu->pci)) {
-        read_host_link(gpu, &machine->topology, root, kfd_node);
+        read_host_link(gpu, &machine->topology, nodes, kfd_node);
     }
     return machine_add_gpu(machine, gpu, err);
 }
@@ -157,6 +156,7 @@ bool amd_read(struct machine *machine, const char *root, char *const *env, struc
 {
     /* A copy of sysfs alone says nothing of who may use the GPUs. */
     bool has_devices = !*root || file_device_error("%s/dev/kfd", root) != ENOENT;
+    AUTO_CLOSE int nodes = file_open_directory("%s/sys/class/kfd/kfd/topology/nodes", root);
     unsigned hsa_node = 0;
     char text[32];
 
@@ -164,7 +164,7 @@ bool amd_read(struct machine *machine, const char *root, char *const *env, struc
     for (unsigned kfd_node = 0; kfd_node < MAX_KFD_NODES; kfd_node++) {
         struct properties node;
 
-        if (!properties_read(&node, KFD_NODE "/properties", root, kfd_node)) {
+        if (!properties_read(&node, nodes, "%u/properties", kfd_node)) {
             if (errno != EPERM)
                 break;
             machine->hidden_gpus[VENDOR_AMD]++;
@@ -184,7 +184,7 @@ bool amd_read(struct machine *machine, const char *root, char *const *env, struc
         if (error)
             return shut_out(machine, text, error);
         gpu.hsa_node = hsa_node++;
-        if (!add_gpu(machine, &gpu, root, kfd_node, err))
+        if (!add_gpu(machine, &gpu, nodes, kfd_node, err))
             return false;
     }
     if (machine->gpu_count == 0)

@@ -5,7 +5,6 @@
 
 #include "base/file.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define PCI_DEVICES "%s/sys/bus/pci/devices"
@@ -13,6 +12,7 @@
 struct bus {
     const struct survey *survey;
     const struct topology *topology;
+    int directory; /* PCI_DEVICES, or -1 for XML */
     struct pci_device *devices;
     unsigned count;
 };
@@ -32,9 +32,8 @@ static struct core_span span_by_distance(const struct bus *bus, struct pci_addre
     char name[PCI_TEXT_SIZE], text[32];
     unsigned os_node, own = 0, nearest = 0;
 
-    if (!bus->survey->root ||
-        file_read(text, sizeof text, PCI_DEVICES "/%s/numa_node", bus->survey->root,
-                  pci_format(address, name)) < 0 ||
+    if (file_read_at(bus->directory, text, sizeof text, "%s/numa_node", pci_format(address, name)) <
+            0 ||
         !text_to_unsigned(text_of(text), &os_node))
         return (struct core_span){0};
     while (own < topology->count.numas && topology->numas[own].os_node != os_node)
@@ -86,18 +85,18 @@ static unsigned long read_hex(const struct bus *bus, const char *name, const cha
 {
     char text[32];
 
-    file_read(text, sizeof text, PCI_DEVICES "/%s/%s", bus->survey->root, name, file);
+    file_read_at(bus->directory, text, sizeof text, "%s/%s", name, file);
     return strtoul(text, NULL, 16);
 }
 
 /* The device's link leads through the bridges above it. A copy of sysfs may have no link. */
 static void read_root_port(const struct bus *bus, const char *name, struct pci_device *device)
 {
-    char link[PATH_MAX + sizeof PCI_DEVICES + NAME_MAX], path[PATH_MAX] = "";
+    char path[PATH_MAX] = "";
 
-    snprintf(link, sizeof link, PCI_DEVICES "/%s", bus->survey->root, name);
     device->root_port = device->address;
-    for (char *rest = readlink(link, path, sizeof path - 1) > 0 ? path : NULL; rest;)
+    for (char *rest = readlinkat(bus->directory, name, path, sizeof path - 1) > 0 ? path : NULL;
+         rest;)
         if (pci_parse(strsep(&rest, "/"), &device->root_port))
             break;
 }
@@ -122,7 +121,7 @@ static void read_local_cpus(const struct bus *bus, const char *name, struct idse
 {
     char words[4096], digits[sizeof words], *end = digits;
 
-    file_read(words, sizeof words, PCI_DEVICES "/%s/local_cpus", bus->survey->root, name);
+    file_read_at(bus->directory, words, sizeof words, "%s/local_cpus", name);
     for (char *rest = words; rest;)
         end = stpcpy(end, strsep(&rest, ","));
     if (!idset_parse_hex(text_of(digits), cpus))
@@ -156,7 +155,8 @@ bool bus_read(const struct survey *survey, struct topology *topology, struct err
     for (hwloc_obj_t object = first; object; object = object->next_cousin)
         most++;
     AUTO_FREE struct pci_device *devices = calloc(most + 1, sizeof *devices);
-    struct bus bus = {survey, topology, devices, 0};
+    AUTO_CLOSE int directory = survey->root ? file_open_directory(PCI_DEVICES, survey->root) : -1;
+    struct bus bus = {survey, topology, directory, devices, 0};
 
     if (!devices)
         return fail_memory(err);

@@ -66,6 +66,8 @@ bool survey_make(struct survey *survey, struct survey_source source, struct erro
     /* Some builds set this when they are loaded, if it is unset. That would reallocate the array
      * that `inherited` points to. */
     static char sysman[] = "ZES_ENABLE_SYSMAN=1";
+    /* The cpuset is the job's matter, and hwloc would search all mounts for it. */
+    static char no_cpuset[] = "HWLOC_ALLOW=all";
     char root[sizeof "HWLOC_FSROOT=" + PATH_MAX];
     char **const inherited = environ;
     const bool with_pci = source.whole || variables_move_devices();
@@ -89,6 +91,8 @@ bool survey_make(struct survey *survey, struct survey_source source, struct erro
     if (source.root && *source.root) {
         snprintf(root, sizeof root, "HWLOC_FSROOT=%s", source.root);
         *next++ = root;
+    } else if (!source.whole) {
+        *next++ = no_cpuset;
     }
     for (size_t i = 0; i < count; i++)
         *next++ = inherited[i];
