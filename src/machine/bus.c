@@ -32,9 +32,8 @@ static struct core_span span_by_distance(const struct bus *bus, struct pci_addre
     char name[PCI_TEXT_SIZE], text[32];
     unsigned os_node, own = 0, nearest = 0;
 
-    if (file_read_at(bus->directory, text, sizeof text, "%s/numa_node", pci_format(address, name)) <
-            0 ||
-        !text_to_unsigned(text_of(text), &os_node))
+    file_read_at(bus->directory, text, sizeof text, "%s/numa_node", pci_format(address, name));
+    if (!text_to_unsigned(text_of(text), &os_node))
         return (struct core_span){0};
     while (own < topology->count.numas && topology->numas[own].os_node != os_node)
         own++;
@@ -53,6 +52,7 @@ static void bus_add(struct bus *bus, struct pci_device device, const struct idse
     const struct core_span all = {0, (uint16_t)topology->count.cores};
 
     device.near = topology_span_of_cpus(topology, local_cpus);
+    /* "None" and "all" say nothing, unless there is only one NUMA node. */
     if (device.near.count == 0 || device.near.count == all.count)
         device.near = topology_numa_span(topology, (struct core_span){0, 1}).count == all.count
                           ? all
@@ -92,13 +92,12 @@ static unsigned long read_hex(const struct bus *bus, const char *name, const cha
 /* The device's link leads through the bridges above it. A copy of sysfs may have no link. */
 static void read_root_port(const struct bus *bus, const char *name, struct pci_device *device)
 {
-    char path[PATH_MAX] = "";
+    char path[PATH_MAX] = "", *rest = path;
 
     device->root_port = device->address;
-    for (char *rest = readlinkat(bus->directory, name, path, sizeof path - 1) > 0 ? path : NULL;
-         rest;)
-        if (pci_parse(strsep(&rest, "/"), &device->root_port))
-            break;
+    if (readlinkat(bus->directory, name, path, sizeof path - 1) > 0)
+        while (rest && !pci_parse(strsep(&rest, "/"), &device->root_port))
+            continue;
 }
 
 /* The HPE Cray EX235a (Frontier, LUMI-G) wires each of eight host bridges to one L3 group, but its
