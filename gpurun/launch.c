@@ -150,7 +150,7 @@ int command_launch(struct options *options, char **env, struct error *err)
     if (!job_read(&job, env, options->override, err) || !settle_lease(options, &job, err))
         return EXIT_GPURUN;
     derived_forget(&job, (struct derived_options){options->request.omp_bind, options->request.nic});
-    if (!machine_read(&machine, "", env, err))
+    if (!machine_read(&machine, env, err))
         return run_unplaced(options, job.rank == 0, err);
     if (!read_details(&machine, options, err))
         return EXIT_GPURUN;

@@ -11,7 +11,7 @@ static bool load_machine(struct machine *machine, const struct options *options,
 {
     if (options->machine_file)
         return description_load(machine, options->machine_file, err);
-    return machine_read(machine, "", env, err) && machine_read_details(machine, "", err);
+    return machine_read(machine, env, err) && machine_read_details(machine, "", err);
 }
 
 /* The job that a launcher started from here would be, with that many ranks. */

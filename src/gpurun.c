@@ -69,7 +69,7 @@ static bool load(gpurun_machine *loaded, const char *file, struct error *err)
     if (file)
         return description_load(&loaded->machine, file, err);
     AUTO_FREE char **env = env_copy(environ);
-    return (env || fail_memory(err)) && machine_read(&loaded->machine, "", env, err) &&
+    return (env || fail_memory(err)) && machine_read(&loaded->machine, env, err) &&
            machine_read_details(&loaded->machine, "", err);
 }
 

@@ -30,7 +30,7 @@ static void take_allowed_sets(struct machine *machine, const struct survey *surv
 
 static bool read_directory(struct machine *machine, const char *root, struct error *err)
 {
-    if (!machine_read(machine, root, (char *[]){NULL}, err))
+    if (!machine_read_gpus(machine, root, (char *[]){NULL}, err))
         return false;
     if (machine->gpu_count == 0)
         machine->unknowns = "the directory names no usable GPU in sys/class/kfd or in "
@@ -40,10 +40,10 @@ static bool read_directory(struct machine *machine, const char *root, struct err
 
 static bool read_devices(struct machine *machine, const struct survey *survey, struct error *err)
 {
-    if (survey->root)
-        return read_directory(machine, survey->root, err);
     if (!survey_flatten(survey, &machine->topology, err))
         return false;
+    if (survey->root)
+        return read_directory(machine, survey->root, err);
     return (records_present(survey) ? records_read : lstopo_read)(machine, survey, err);
 }
 

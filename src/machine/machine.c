@@ -17,15 +17,14 @@ static const struct driver {
     [VENDOR_NVIDIA] = {"NVIDIA", nvidia_read, nvidia_owns, nvidia_identify, false},
 };
 
-static bool read_topology(struct topology *topology, const char *root, char *const *env,
-                          struct error *err)
+static bool read_topology(struct topology *topology, char *const *env, struct error *err)
 {
     AUTO(cache) cache = {.fd = -1};
     AUTO(survey) survey = {0};
 
-    if (!*root && cache_read(&cache, env, topology))
+    if (cache_read(&cache, env, topology))
         return true;
-    if (!survey_make(&survey, (struct survey_source){.root = root}, err) ||
+    if (!survey_make(&survey, (struct survey_source){.root = ""}, err) ||
         !survey_flatten(&survey, topology, err) ||
         (cache.writes && !nvidia_memorize(topology, err)))
         return false;
@@ -33,15 +32,19 @@ static bool read_topology(struct topology *topology, const char *root, char *con
     return true;
 }
 
-bool machine_read(struct machine *machine, const char *root, char *const *env, struct error *err)
+bool machine_read_gpus(struct machine *machine, const char *root, char *const *env,
+                       struct error *err)
 {
-    if (!read_topology(&machine->topology, root, env, err))
-        return false;
     for (size_t i = 0; i < LENGTH(drivers); i++)
         if (!drivers[i].read(machine, root, env, err))
             return false;
     machine_locate_gpus(machine);
     return true;
+}
+
+bool machine_read(struct machine *machine, char *const *env, struct error *err)
+{
+    return read_topology(&machine->topology, env, err) && machine_read_gpus(machine, "", env, err);
 }
 
 void machine_read_barred_nodes(struct machine *machine)

@@ -63,9 +63,14 @@ struct machine {
     const char *unknowns; /* what the description cannot tell, as a sentence, or NULL */
 };
 
-/* Reads the node whose sys/, proc/ and dev/ are in `root`, "" for this one, without starting a GPU
- * library. The caller frees *machine with machine_free(), also after a failure. */
-bool machine_read(struct machine *machine, const char *root, char *const *env, struct error *err);
+/* Reads this node without starting a GPU library. The caller frees *machine with machine_free(),
+ * also after a failure. */
+bool machine_read(struct machine *machine, char *const *env, struct error *err);
+
+/* Its second half, for a machine that has its topology. `root` holds the node's sys/, proc/ and
+ * dev/, and is "" for this one. */
+bool machine_read_gpus(struct machine *machine, const char *root, char *const *env,
+                       struct error *err);
 
 /* Adds what only some options need: the barred nodes, the cards of nic_read(), and the driver's
  * limit on processes. */
