@@ -203,7 +203,7 @@ static void note_hidden_gpus(const struct plan *plan, struct verdict *verdict)
             verdict_note(verdict,
                          "a device cgroup or a container shuts out %u %s GPU%s, so GPU-aware MPI "
                          "cannot copy directly to a rank that runs there",
-                         hidden, vendor_name(vendor), hidden == 1 ? "" : "s");
+                         hidden, vendor_name(vendor), plural(hidden));
     }
 }
 

@@ -87,7 +87,7 @@ bool topo_gather(struct topo *topo, const struct machine *machine, struct error 
         if (machine->hidden_gpus[vendor] > 0)
             topo_note(topo, "a device cgroup or a container shuts out %u more %s GPU%s",
                       machine->hidden_gpus[vendor], vendor_name(vendor),
-                      machine->hidden_gpus[vendor] == 1 ? "" : "s");
+                      plural(machine->hidden_gpus[vendor]));
     if (machine->gpu_fault[0])
         topo_note(topo, "%s", machine->gpu_fault);
     if (machine->unknowns)

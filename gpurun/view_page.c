@@ -56,14 +56,11 @@ static void say_model(struct sentence *sentence, const struct plan *plan)
     say(sentence, " ", "(%s)", model.text);
 }
 
-static void draw_headline(struct canvas *canvas, const struct usage *usage)
+static void draw_headline(struct canvas *canvas, const struct plan *plan)
 {
-    const struct plan *plan = usage->plan;
-    unsigned cores = 0, gpus = plan->pool.gpus.count;
+    unsigned cores = plan->cores, gpus = plan->pool.gpus.count;
     struct sentence headline = {""};
 
-    for (unsigned core = 0; core < plan->facts.machine->topology.count.cores; core++)
-        cores += usage->core_owners[core] != OWNER_OUTSIDE;
     say(&headline, "", "%u rank%s, %u core%s", plan->row_count, plural(plan->row_count), cores,
         plural(cores));
     if (gpus > 0) {
@@ -120,11 +117,9 @@ static void draw_unused(struct canvas *canvas, const struct usage *usage)
 {
     const struct machine *machine = usage->plan->facts.machine;
     struct sentence outside = {""}, idle = {""};
-    unsigned hidden = 0, idle_cus = 0;
+    unsigned hidden = machine_count_hidden(machine), idle_cus = 0;
 
     say_unused_gpus(&outside, usage, false);
-    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
-        hidden += machine->hidden_gpus[vendor];
     if (hidden > 0)
         say(&outside, "; ", "%u GPU%s that this process may not open", hidden, plural(hidden));
     say_cores(&outside, usage, OWNER_OUTSIDE);
@@ -180,7 +175,7 @@ bool page_draw(struct canvas *canvas, const struct plan *plan, struct view_style
         if (with_table)
             table_add(&table, &spelt);
     }
-    draw_headline(canvas, &usage);
+    draw_headline(canvas, plan);
     if (with_table && !table_draw(canvas, &table, err))
         return false;
     picture_draw(canvas, &usage);

@@ -42,11 +42,6 @@ unsigned bars_draw(struct canvas *canvas, const struct usage *usage, struct gpu_
 void picture_add_tile(struct canvas *canvas, unsigned line, unsigned column, unsigned width,
                       int owner);
 
-static inline const char *plural(unsigned count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static inline unsigned digits(unsigned number)
 {
     return number < 10 ? 1 : 1 + digits(number / 10);

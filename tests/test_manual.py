@@ -7,7 +7,7 @@ from option_table import NAMES, OPTIONS, words
 
 PAGE = f"{ROOT}/gpurun/gpurun.1"
 VARIABLE = r"\b(?:OMPI_MCA_\w+|[A-Z][A-Z0-9]*_[A-Z0-9_n]*)\b"
-# A value; four that gpurun hands to hwloc alone; one that only enters the cache's key.
+# A value; five that gpurun hands to hwloc alone; one that only enters the cache's key.
 NOT_FOR_USERS = {"PCI_BUS_ID", "HWLOC_ALLOW", "HWLOC_HIDE_ERRORS", "HWLOC_LIBXML",
                  "HWLOC_PLUGINS_PATH", "ZES_ENABLE_SYSMAN", "LD_LIBRARY_PATH"}
 

@@ -41,6 +41,11 @@ enum { TEXT_UNSIGNED_SIZE = sizeof "4294967295" };
  * many for printf(). */
 char *text_write_unsigned(char *buffer, unsigned number);
 
+static inline const char *plural(unsigned count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* Copies as much as fits, terminated. */
 void text_copy(char *buffer, size_t size, struct text text);
 

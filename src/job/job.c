@@ -88,7 +88,7 @@ static bool check_rank(const struct job *job, const char *rank_source, const cha
 {
     return job->ranks == RANKS_UNKNOWN || job->rank < job->ranks ||
            fail(err, "%s is %u, but %s says this node has %u rank%s, counted from 0", rank_source,
-                job->rank, size_source, job->ranks, job->ranks == 1 ? "" : "s");
+                job->rank, size_source, job->ranks, plural(job->ranks));
 }
 
 static bool read_ranks(struct job *job, const struct launcher *launcher, pid_t launcher_pid,

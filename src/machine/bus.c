@@ -53,7 +53,7 @@ static void bus_add(struct bus *bus, struct pci_device device, const struct idse
 
     device.near = topology_span_of_cpus(topology, local_cpus);
     /* "None" and "all" say nothing, unless there is only one NUMA node. */
-    if (device.near.count == 0 || device.near.count == all.count)
+    if (!span_is_local(topology, device.near))
         device.near = topology_numa_span(topology, (struct core_span){0, 1}).count == all.count
                           ? all
                           : span_by_distance(bus, device.address);

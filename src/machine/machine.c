@@ -124,6 +124,15 @@ void machine_locate_gpus(struct machine *machine)
     }
 }
 
+unsigned machine_count_hidden(const struct machine *machine)
+{
+    unsigned hidden = 0;
+
+    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
+        hidden += machine->hidden_gpus[vendor];
+    return hidden;
+}
+
 struct pci_address gpu_address(const struct gpu *gpu)
 {
     struct pci_address address = gpu->pci;

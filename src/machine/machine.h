@@ -87,6 +87,9 @@ bool machine_add_nic(struct machine *machine, const struct nic *nic, struct erro
  * physical and, from the PCI device, near, device_id and an NVIDIA GPU's target. */
 void machine_locate_gpus(struct machine *machine);
 
+/* The hidden GPUs of all vendors. */
+unsigned machine_count_hidden(const struct machine *machine);
+
 /* The address that the runtime reports: AMD's has the partition in place of the function. */
 struct pci_address gpu_address(const struct gpu *gpu);
 

@@ -88,6 +88,12 @@ static inline bool span_has(struct core_span span, unsigned core)
     return core >= span.first && core - span.first < span.count;
 }
 
+/* Whether the span says more than "somewhere on this node". */
+static inline bool span_is_local(const struct topology *topology, struct core_span span)
+{
+    return span.count > 0 && span.count < topology->count.cores;
+}
+
 /* The shortest span that holds the cores whose first threads are among the CPUs. */
 struct core_span topology_span_of_cpus(const struct topology *topology, const struct idset *cpus);
 

@@ -6,37 +6,24 @@
 
 #include <string.h>
 
-/* The CPUs that a row has in the pool. */
-static struct idset row_cpus(const struct plan *plan, const struct row *row)
-{
-    struct idset cpus = row->core_count ? (struct idset){0} : plan->cpus;
-
-    for (unsigned i = 0; i < row->core_count; i++)
-        topology_add_cpus(&plan->facts.machine->topology,
-                          (struct core_span){plan->row_cores[row->first_core + i], 1}, &cpus);
-    idset_intersect(&cpus, &plan->cpus);
-    return cpus;
-}
-
 static void advise_on_threads(struct plan *plan)
 {
     const unsigned threads = binding_omp_threads(plan->facts.job);
-    const struct row *poorest = &plan->rows[plan->own_row];
-    struct core_pool pool;
+    unsigned poorest = plan->own_row;
 
     for (unsigned row = 0; plan->whole_node && row < plan->row_count; row++)
-        if (plan->rows[row].core_count < poorest->core_count)
-            poorest = &plan->rows[row];
-    const struct idset cpus = row_cpus(plan, poorest);
-    core_pool_make(&pool, &plan->facts.machine->topology, &cpus);
-    if (threads > pool.count && pool.count > 0)
+        if (plan->rows[row].core_count < plan->rows[poorest].core_count)
+            poorest = row;
+    const struct idset cpus = plan_row_cpus(plan, poorest);
+    const unsigned cores = plan_row_cores(plan, poorest);
+
+    if (threads > cores && cores > 0)
         note_advice(&plan->notes,
                     "OMP_NUM_THREADS=%u is more than the %u core%s (%u CPUs) of a rank", threads,
-                    pool.count, pool.count == 1 ? "" : "s", idset_count(&cpus));
-    core_pool_make(&pool, pool.topology, &plan->cpus);
-    if (plan->whole_node && poorest->core_count > 0 && plan->row_count > pool.count)
-        note_advice(&plan->notes, "%u ranks share %u core%s", plan->row_count, pool.count,
-                    pool.count == 1 ? "" : "s");
+                    cores, plural(cores), idset_count(&cpus));
+    if (plan->whole_node && plan->rows[poorest].core_count > 0 && plan->row_count > plan->cores)
+        note_advice(&plan->notes, "%u ranks share %u core%s", plan->row_count, plan->cores,
+                    plural(plan->cores));
 }
 
 /* Only the CPUs that are spelt out count: those after a colon are lengths and strides. */

@@ -171,7 +171,7 @@ static void warn_of_far_rows(struct plan *plan, const struct idset *rows, unsign
     idset_format(&plan->cpus, pool, sizeof pool);
     if (plan->whole_node && !plan->facts.request->slots_per_gpu)
         note_warning(&plan->notes, "no core near %s is left for rank%s %s; the job's CPUs are %s",
-                     count > 1 ? "their GPUs" : "its GPU", count > 1 ? "s" : "",
+                     count > 1 ? "their GPUs" : "its GPU", plural(count),
                      idset_format(rows, list, sizeof list), pool);
     else if (idset_has(rows, plan->own_row) || plan->whole_node)
         notes_add(&plan->notes, NOTE_WARNING, plan->whole_node ? first : plan->own_row,
@@ -254,7 +254,7 @@ bool binding_deal(struct binding *binding, struct plan *plan, const struct circl
                 "the pool is CPUs %s, from %s; each rank gets %u core%s first, then %s",
                 idset_format(&plan->cpus, list, sizeof list), plan->facts.job->pool_source,
                 demand_cores(binding->demand, &binding->pool),
-                demand_cores(binding->demand, &binding->pool) == 1 ? "" : "s",
+                plural(demand_cores(binding->demand, &binding->pool)),
                 binding->demand.all || plan->gpus_per_row == 0 ? "its part of the rest"
                                                                : "its part of those near its GPU");
     if (circle->kind == CIRCLE_NODE)

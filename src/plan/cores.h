@@ -37,9 +37,3 @@ void deal_free(struct deal *deal);
 /* Whether rank number n, of that claim, has a core in a NUMA node of its GPUs or cannot know. */
 bool deal_is_near(const struct deal *deal, unsigned n, const struct topology *topology,
                   const struct claim *claim);
-
-/* Whether the span says more than "somewhere on this node". */
-static inline bool span_is_local(const struct topology *topology, struct core_span span)
-{
-    return span.count > 0 && span.count < topology->count.cores;
-}

@@ -146,28 +146,7 @@ static unsigned os_node_for_memory(const struct machine *machine, unsigned numa)
     return best;
 }
 
-/* Adds the core's CPUs in the pool, and its NUMA node if there are any. */
-static void add_core(struct placement *placement, unsigned number, struct idset *numas)
-{
-    const struct plan *plan = placement->plan;
-    const struct topology *topology = &plan->facts.machine->topology;
-    const struct core *core = &topology->cores[number];
-    bool any = false;
-
-    for (unsigned thread = 0; thread < core->threads; thread++) {
-        unsigned os_cpu = topology->os_cpus[core->first_thread + thread];
-
-        if (idset_has(&plan->cpus, os_cpu)) {
-            idset_add(&placement->cpus, os_cpu);
-            idset_add(numas, core->numa);
-            any = true;
-        }
-    }
-    placement->cores += any;
-}
-
-/* The CPUs that a rank keeps were not chosen for its GPUs, so they do not say what is near those.
- */
+/* Kept CPUs were not chosen for the GPUs, so they do not say what is near those. */
 static struct idset numas_of_kept_cpus(const struct plan *plan, unsigned row)
 {
     const struct core *cores = plan->facts.machine->topology.cores;
@@ -187,15 +166,14 @@ static void spell_cpus(struct placement *placement)
 {
     const struct plan *plan = placement->plan;
     const struct row *row = &plan->rows[placement->row];
-    struct idset numas = {0};
+    const struct core *cores = plan->facts.machine->topology.cores;
+    struct idset numas =
+        row->core_count ? (struct idset){0} : numas_of_kept_cpus(plan, placement->row);
 
+    placement->cpus = plan_row_cpus(plan, placement->row);
+    placement->cores = plan_row_cores(plan, placement->row);
     for (unsigned i = 0; i < row->core_count; i++)
-        add_core(placement, plan->row_cores[row->first_core + i], &numas);
-    if (row->core_count == 0) {
-        placement->cpus = plan->cpus;
-        placement->cores = plan->cores;
-        numas = numas_of_kept_cpus(plan, placement->row);
-    }
+        idset_add(&numas, cores[plan->row_cores[row->first_core + i]].numa);
     IDSET_FOREACH (numa, &numas)
         idset_add(&placement->nodes, os_node_for_memory(plan->facts.machine, numa));
     placement->keeps_cpus = idset_equal(&placement->cpus, &plan->facts.job->own_cpus);

@@ -82,12 +82,12 @@ static bool check_shares(struct plan *plan, const struct row *row, struct error 
 
     if (parts > 0 && row->sharers > parts)
         return fail(err, "--cu-shares has %u part%s, but %u ranks share a GPU", parts,
-                    parts == 1 ? "" : "s", row->sharers);
+                    plural(parts), row->sharers);
     if (row->sharers < parts)
         note_warning(&plan->notes,
                      "--cu-shares has %u parts, but a GPU has only %u rank%s; the last parts are "
                      "not used there",
-                     parts, row->sharers, row->sharers == 1 ? "" : "s");
+                     parts, row->sharers, plural(row->sharers));
     return true;
 }
 
@@ -103,7 +103,7 @@ static void review_share(struct plan *plan, unsigned row)
     else if (cu_share_of_row(plan, row, gpu).count == 0)
         note_advice(&plan->notes,
                     "no CUs are split among %u ranks on a GPU that has only %u grain%s", sharers,
-                    gpu->cus / gpu->grain, gpu->cus / gpu->grain == 1 ? "" : "s");
+                    gpu->cus / gpu->grain, plural(gpu->cus / gpu->grain));
     else
         note_reason(&plan->notes,
                     "ranks that share %u CUs get whole rows of %u first, then grains of %u",
@@ -179,6 +179,18 @@ bool plan_make(struct plan *plan, struct facts facts, struct error *err)
     if (facts.request->strict && notes_warning(&plan->notes, 0))
         return fail(err, "%s (--strict)", notes_warning(&plan->notes, 0));
     return !plan->notes.incomplete || fail_memory(err);
+}
+
+struct idset plan_row_cpus(const struct plan *plan, unsigned row)
+{
+    const struct row *own = &plan->rows[row];
+    struct idset cpus = own->core_count ? (struct idset){0} : plan->cpus;
+
+    for (unsigned i = 0; i < own->core_count; i++)
+        topology_add_cpus(&plan->facts.machine->topology,
+                          (struct core_span){plan->row_cores[own->first_core + i], 1}, &cpus);
+    idset_intersect(&cpus, &plan->cpus);
+    return cpus;
 }
 
 void plan_free(struct plan *plan)

@@ -79,6 +79,13 @@ void plan_free(struct plan *plan);
 /* Adds the notes of kind NOTE_ADVICE, which a silent launch has no use for. */
 void plan_advise(struct plan *plan);
 
+/* The CPUs that a row has in the pool, and how many cores they belong to. */
+struct idset plan_row_cpus(const struct plan *plan, unsigned row);
+static inline unsigned plan_row_cores(const struct plan *plan, unsigned row)
+{
+    return plan->rows[row].core_count ? plan->rows[row].core_count : plan->cores;
+}
+
 /* The nth GPU of a row, as its place in the machine and as itself. */
 static inline unsigned plan_gpu_at(const struct plan *plan, unsigned row, unsigned nth)
 {

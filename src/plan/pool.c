@@ -207,10 +207,8 @@ static void keep_placed(struct plan *plan)
 static void warn_of_no_gpu(struct plan *plan)
 {
     const struct machine *machine = plan->facts.machine;
-    unsigned hidden = 0;
+    unsigned hidden = machine_count_hidden(machine);
 
-    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
-        hidden += machine->hidden_gpus[vendor];
     if (*machine->gpu_fault)
         note_warning(&plan->notes, "no GPU can be used: %s", machine->gpu_fault);
     else if (hidden > 0)

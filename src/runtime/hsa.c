@@ -152,8 +152,7 @@ static bool hsa_ask(char *const *env, const struct idset *wanted, struct devices
                     struct error *err)
 {
     static const char *const sonames[] = {"libhsa-runtime64.so.1", NULL};
-    struct visit visit = {.skips_masks =
-                              text_is(text_of(env_get(env, "HSA_CU_MASK_SKIP_INIT")), "1"),
+    struct visit visit = {.skips_masks = text_is(env_text(env, "HSA_CU_MASK_SKIP_INIT"), "1"),
                           .wanted = wanted,
                           .devices = devices};
     const struct hsa *hsa = &visit.hsa;
