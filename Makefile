@@ -17,7 +17,7 @@ RUNPATH_FLAGS = $(foreach directory,$(RUNPATH),-Wl,--enable-new-dtags,-rpath,$(d
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla \
             -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings
-OWN_CPPFLAGS := -D_GNU_SOURCE -DGPURUN_VERSION='"$(VERSION)"' -Isrc -Iinclude \
+OWN_CPPFLAGS := -D_GNU_SOURCE -DGPURUN_VERSION='"$(VERSION)"' -Isrc -Igpurun -Iinclude \
                 $(patsubst -I%,-isystem %,$(call ask_pkg_config,--cflags))
 OWN_CFLAGS := -std=c11 $(WARNINGS) $(EXTRA_FLAGS)
 # The build ID is part of the key of the topology cache.
@@ -29,9 +29,11 @@ COMPILE = $(CC) $(OWN_CPPFLAGS) $(CPPFLAGS) $(OWN_CFLAGS) $(CFLAGS) -MMD -MP -c 
 LINK = $(CC) $(OWN_CFLAGS) $(CFLAGS) $(OWN_LDFLAGS) $(LDFLAGS) -o $@ $^ $(OWN_LDLIBS) $(LDLIBS)
 
 objects = $(patsubst %.c,$(BUILD)/$1/%.o,$(wildcard $2))
-CORE_OBJECTS := $(call objects,obj,src/*/*.c)
-COMMAND_OBJECTS := $(call objects,obj,gpurun/*.c) $(CORE_OBJECTS)
-LIBRARY_OBJECTS := $(call objects,pic,src/*.c src/*/*.c)
+CORE_SOURCES := src/*/*.c src/*/*/*.c
+COMMAND_SOURCES := gpurun/*.c gpurun/*/*.c $(CORE_SOURCES)
+CORE_OBJECTS := $(call objects,obj,$(CORE_SOURCES))
+COMMAND_OBJECTS := $(call objects,obj,$(COMMAND_SOURCES))
+LIBRARY_OBJECTS := $(call objects,pic,src/*.c $(CORE_SOURCES))
 
 .PHONY: all programs test test-sanitized test-cluster bench clean FORCE
 .DELETE_ON_ERROR:
@@ -102,4 +104,4 @@ clean:
 	rm -rf $(BUILD)
 
 include packaging/packaging.mk
--include $(wildcard $(foreach kind,obj pic static,$(BUILD)/$(kind)/*/*.d $(BUILD)/$(kind)/*/*/*.d))
+-include $(wildcard $(foreach kind,obj pic static,$(addprefix $(BUILD)/$(kind)/,*/*.d */*/*.d */*/*/*.d)))

@@ -1,7 +1,7 @@
 #include "check_gpus.h"
 
+#include "base/subprocess.h"
 #include "check_order.h"
-#include "errand.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -31,9 +31,9 @@ static bool question_ask(const void *input, void *devices, struct error *err)
 static bool question_send(const struct question *question, struct devices *devices,
                           struct error *err)
 {
-    struct errand errand = {question_ask, question, sizeof *devices, PATIENCE, false};
+    struct subprocess child = {question_ask, question, .seconds = PATIENCE};
 
-    return errand_run(errand, devices, err);
+    return subprocess_run(child, devices, sizeof *devices, err);
 }
 
 static const char *cu_mask_cause(const struct device *device, bool planned_mask)

@@ -1,6 +1,6 @@
 #include "option_table.h"
 
-#include "job/variable.h"
+#include "base/env.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -16,7 +16,7 @@ static bool refuse(struct choice choice, const char *expected, struct error *err
 static bool read_number(struct choice choice, unsigned least, unsigned most, unsigned *number,
                         struct error *err)
 {
-    return variable_parse(choice.name, text_of(choice.value), least, most, number, err);
+    return number_parse(choice.name, text_of(choice.value), least, most, number, err);
 }
 
 /* Which of the row's words the value is. */

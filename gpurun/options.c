@@ -1,7 +1,6 @@
 #include "options.h"
 
 #include "base/env.h"
-#include "job/variable.h"
 #include "option_table.h"
 
 #include <string.h>
@@ -113,8 +112,9 @@ static bool read_amd_variables(struct options *options, char *const *env, struct
     struct text policy = env_text(env, policy_var);
     unsigned verbosity = 0;
 
-    if (!variable_read(env, "GPURUN_VERBOSE", 0, 3, &verbosity, err) ||
-        !variable_read(env, "GPURUN_DEVICE_BIAS", 0, UINT_MAX, &options->request.device_bias, err))
+    if (!env_read_number(env, "GPURUN_VERBOSE", 0, 3, &verbosity, err) ||
+        !env_read_number(env, "GPURUN_DEVICE_BIAS", 0, UINT_MAX, &options->request.device_bias,
+                         err))
         return false;
     options->request.biased = env_find(env, "GPURUN_DEVICE_BIAS");
     if (env_find(env, "GPURUN_VERBOSE"))
@@ -194,7 +194,7 @@ bool options_read(struct options *options, char *const *argv, char *const *env, 
     /* Neither needs anything else to be right. */
     if (options->action >= ACTION_HELP)
         return true;
-    if (!variable_read(env, "GPURUN_BYPASS", 0, UINT_MAX, &bypass, err))
+    if (!env_read_number(env, "GPURUN_BYPASS", 0, UINT_MAX, &bypass, err))
         return false;
     options->bypass = bypass && options->action == ACTION_LAUNCH;
     if (options->bypass)

@@ -1,7 +1,7 @@
 #include "topo_rows.h"
 
 #include "base/file.h"
-#include "errand.h"
+#include "base/subprocess.h"
 #include "plan/nic.h"
 
 #include <string.h>
@@ -20,10 +20,10 @@ static bool monitor_ask(const void *input, void *readings, struct error *err)
 static void topo_read_monitor(struct topo *topo, enum vendor vendor, struct readings *readings)
 {
     const struct monitor *monitor = monitor_of(vendor);
-    struct errand errand = {monitor_ask, monitor, sizeof *readings, monitor->patience, true};
+    struct subprocess child = {monitor_ask, monitor, .seconds = monitor->patience, .silent = true};
     struct error err;
 
-    if (!errand_run(errand, readings, &err)) {
+    if (!subprocess_run(child, readings, sizeof *readings, &err)) {
         topo_note(topo, "no load or memory use from %s: %.400s", monitor->name, err.text);
         readings->count = 0;
     }

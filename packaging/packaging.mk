@@ -63,7 +63,7 @@ $(BUILD)/static/%.o: %.c Makefile
 
 # static.c stands in for what cannot be linked statically.
 $(BUILD)/gpurun-static: RUNPATH_FLAGS :=
-$(BUILD)/gpurun-static: $(call objects,static,gpurun/*.c src/*/*.c packaging/static.c)
+$(BUILD)/gpurun-static: $(call objects,static,$(COMMAND_SOURCES) packaging/static.c)
 	$(LINK) -static -Wl,--wrap=dlopen,--wrap=getpwuid \
 	    $(filter-out -ludev,$(call ask_pkg_config,--static --libs))
 

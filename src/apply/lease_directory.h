@@ -2,7 +2,7 @@
  * one that a group shares. */
 #pragma once
 
-#include "base/error.h"
+#include "base/common.h"
 
 #include <limits.h>
 

@@ -1,9 +1,10 @@
-/* Small macros that every part uses. */
+/* What every part uses: small macros, and errors. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h> /* MIN, MAX, howmany */
 #include <unistd.h>
@@ -27,3 +28,16 @@ static inline void descriptor_close(const int *fd)
     if (*fd >= 0)
         close(*fd);
 }
+
+/* An error carries its cause in words; only the command prints it. */
+struct error {
+    char text[512];
+};
+
+#define error_set(err, ...) (void)text_format((err)->text, sizeof(err)->text, __VA_ARGS__)
+/* Stores the cause and is false, for `return fail(err, ...)`. */
+#define fail(err, ...) (error_set(err, __VA_ARGS__), false)
+#define fail_memory(err) fail(err, "out of memory")
+
+/* snprintf() for a text that may well be cut short. Returns `buffer`. */
+const char *text_format(char *buffer, size_t size, const char *format, ...) PRINTF(3);

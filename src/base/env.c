@@ -64,3 +64,26 @@ char **env_copy(char *const *env)
     copy[count] = NULL;
     return copy;
 }
+
+bool number_parse(const char *name, struct text value, unsigned least, unsigned most,
+                  unsigned *number, struct error *err)
+{
+    return (text_to_unsigned(value, number) && *number >= least && *number <= most) ||
+           fail(err, "%s is '%.*s', but must be a number from %u to %u", name, TEXT_QUOTE(value),
+                least, most);
+}
+
+bool env_read_number(char *const *env, const char *name, unsigned least, unsigned most,
+                     unsigned *number, struct error *err)
+{
+    struct text value = env_text(env, name);
+
+    return value.length == 0 || number_parse(name, value, least, most, number, err);
+}
+
+unsigned env_number(char *const *env, const char *name)
+{
+    unsigned number = 0;
+
+    return name && text_to_unsigned(env_text(env, name), &number) ? number : 0;
+}

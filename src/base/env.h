@@ -17,3 +17,14 @@ void env_remove(char **env, const char *name);
 
 /* A copy that setenv() cannot change, in one block for free(); NULL if memory runs out. */
 char **env_copy(char *const *env);
+
+/* Fails, naming `name`, if the value is not a number from `least` to `most`. */
+bool number_parse(const char *name, struct text value, unsigned least, unsigned most,
+                  unsigned *number, struct error *err);
+
+/* Likewise for a variable; leaves *number alone if it is unset or blank. */
+bool env_read_number(char *const *env, const char *name, unsigned least, unsigned most,
+                     unsigned *number, struct error *err);
+
+/* The number, or 0 if there is none: for hints that no launch depends on. `name` may be NULL. */
+unsigned env_number(char *const *env, const char *name);

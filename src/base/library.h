@@ -11,7 +11,7 @@
  * The functions need prototypes, from the library's header or from ours. */
 #pragma once
 
-#include "base/error.h"
+#include "base/common.h"
 
 /* Opens the first of the NULL-terminated `files` that loads and stores the address of each of the
  * blank-separated `names` in the struct of pointers at `table`. The library stays loaded. */

@@ -142,3 +142,63 @@ void text_make_printable(char *string)
         string += length;
     }
 }
+
+const char *text_format(char *buffer, size_t size, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    vsnprintf(buffer, size, format, args);
+    va_end(args);
+    return buffer;
+}
+
+void strbuf_vadd(struct strbuf *strbuf, const char *separator, const char *format, va_list args)
+{
+    size_t at = strbuf->length;
+
+    if (at > 0)
+        at += (size_t)snprintf(strbuf->text + at, strbuf->size - at, "%s", separator);
+    if (at < strbuf->size) {
+        char *added = strbuf->text + at;
+
+        at += (size_t)vsnprintf(added, strbuf->size - at, format, args);
+        text_make_printable(added);
+    }
+    if (at >= strbuf->size)
+        memcpy(strbuf->text + strbuf->size - sizeof "...", "...", sizeof "...");
+    strbuf->length = MIN(at, strbuf->size - 1);
+}
+
+void strbuf_add(struct strbuf *strbuf, const char *separator, const char *format, ...)
+{
+    va_list args;
+
+    va_start(args, format);
+    strbuf_vadd(strbuf, separator, format, args);
+    va_end(args);
+}
+
+void strbuf_add_quoted(struct strbuf *strbuf, const char *separator, const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789%+,-./:=@_";
+    const char *quote = *word && word[strspn(word, plain)] == '\0' ? "" : "'";
+
+    strbuf_add(strbuf, separator, "%s", quote);
+    for (const char *inner; (inner = strchr(word, '\'')); word = inner + 1)
+        strbuf_add(strbuf, "", "%.*s'\\''", (int)(inner - word), word);
+    strbuf_add(strbuf, "", "%s%s", word, quote);
+}
+
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
+{
+    for (const unsigned char *byte = bytes; size--; byte++)
+        hash = (hash ^ *byte) * 0x100000001b3;
+    return hash;
+}
+
+uint64_t hash_string(uint64_t hash, const char *string)
+{
+    return hash_bytes(hash, string, strlen(string) + 1);
+}

@@ -1,7 +1,9 @@
-/* Reading text as people type it: blanks around a value and letter case do not matter. */
+/* Text. It is read as people type it: blanks around a value and letter case do not matter. */
 #pragma once
 
 #include "base/common.h"
+
+#include <stdarg.h>
 
 /* A piece of someone else's string, not terminated. Print it with "%.*s" and TEXT_ARGS(). */
 struct text {
@@ -55,3 +57,25 @@ size_t text_printable_length(const char *string);
 /* Replaces control characters and bytes that are not UTF-8 with '?', so that someone else's
  * string stays text on a terminal and in JSON or XML. */
 void text_make_printable(char *string);
+
+/* Builds a string in the caller's buffer. What does not fit is cut off, and marked with "...". */
+struct strbuf {
+    char *text;
+    size_t size, length;
+};
+
+#define STRBUF(size) ((struct strbuf){(char[size]){""}, size, 0})
+#define STRBUF_IN(array) ((array)[0] = '\0', (struct strbuf){array, sizeof(array), 0})
+
+/* Appends the text, made printable, and before it the separator unless the string is empty. */
+void strbuf_add(struct strbuf *strbuf, const char *separator, const char *format, ...) PRINTF(3);
+__attribute__((format(printf, 3, 0))) void strbuf_vadd(struct strbuf *strbuf, const char *separator,
+                                                       const char *format, va_list args);
+
+/* Appends the word, quoted so that a shell would read it back. */
+void strbuf_add_quoted(struct strbuf *strbuf, const char *separator, const char *word);
+
+/* FNV-1a. A hash begins as HASH_START, and each call adds to it. */
+#define HASH_START UINT64_C(0xcbf29ce484222325)
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
+uint64_t hash_string(uint64_t hash, const char *string);

@@ -4,7 +4,6 @@
 #include "base/env.h"
 #include "base/kernel.h"
 #include "job/slurm.h"
-#include "job/variable.h"
 #include "job/wishes.h"
 
 #include <errno.h>
@@ -147,13 +146,13 @@ void resources_read_cpus(struct job *job, const struct launcher *launcher, unsig
         job->affinity_error = errno;
     job->pool_cpus = job->own_cpus;
     job->pool_source = "this process's affinity";
-    job->granted_cpus = variable_hint(job->env, "SLURM_CPUS_ON_NODE");
+    job->granted_cpus = env_number(job->env, "SLURM_CPUS_ON_NODE");
     if (job->affinity_error) {
         job->keep_reason = "the kernel does not tell the affinity";
         return;
     }
     if (launcher) {
-        job->cpus_per_rank = variable_hint(job->env, launcher->cpus_var);
+        job->cpus_per_rank = env_number(job->env, launcher->cpus_var);
         read_pool(job, launcher, launched, ancestry);
         if (launcher->sizes_pool)
             job->cpus_per_rank = infer_cpus_per_rank(job);

@@ -2,8 +2,10 @@
 
 #include "base/env.h"
 #include "base/file.h"
-#include "base/hash.h"
 #include "base/kernel.h"
+
+#include <string.h>
+#include "base/text.h"
 
 /* When an inherited value is dropped. One that a user or a scheduler may well have set again to the
  * same text is dropped only on request, or never: the list of GPUs and the share under MPS. */

@@ -2,7 +2,6 @@
 
 #include "base/env.h"
 #include "job/job.h"
-#include "job/variable.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -101,7 +100,7 @@ static bool leads_to_shell(char *const *env, int fd, pid_t shell)
 static bool ask_shell(char *const *env, pid_t shell, unsigned rank, char *taskmap)
 {
     static const char question[] = "cmd=get kvsname=flux key=flux.taskmap\n";
-    unsigned fd = variable_hint(env, "PMI_FD"), pmi_rank;
+    unsigned fd = env_number(env, "PMI_FD"), pmi_rank;
 
     return fd > 0 && fd <= INT_MAX && leads_to_shell(env, (int)fd, shell) &&
            text_to_unsigned(env_text(env, "PMI_RANK"), &pmi_rank) && pmi_rank == rank &&
@@ -158,8 +157,8 @@ static bool ask_instance(char *const *env, char *taskmap)
 
 bool flux_find_size(char *const *env, pid_t launcher_pid, unsigned *ranks, struct error *err)
 {
-    unsigned tasks = variable_hint(env, "FLUX_JOB_SIZE");
-    unsigned nodes = variable_hint(env, "FLUX_JOB_NNODES"), rank;
+    unsigned tasks = env_number(env, "FLUX_JOB_SIZE");
+    unsigned nodes = env_number(env, "FLUX_JOB_NNODES"), rank;
 
     (void)err;
     /* Every node of a job has a task. */

@@ -1,7 +1,7 @@
 /* Flux exports no count of a node's tasks. */
 #pragma once
 
-#include "base/error.h"
+#include "base/common.h"
 #include "base/text.h"
 
 /* Finds it exactly or leaves it unknown, and never fails. */

@@ -2,7 +2,6 @@
 #include "job/resources.h"
 
 #include "base/env.h"
-#include "job/variable.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -86,7 +85,7 @@ enum gpu_lists resources_read_lists(const struct job *job, const struct launcher
 /* Each group's variable is a list such as "id:1,slots:1;id:0,slots:2". */
 bool resources_read_ctest(struct job *job, struct error *err)
 {
-    unsigned groups = MIN(variable_hint(job->env, "CTEST_RESOURCE_GROUP_COUNT"), MAX_RANKS);
+    unsigned groups = MIN(env_number(job->env, "CTEST_RESOURCE_GROUP_COUNT"), MAX_RANKS);
 
     for (unsigned group = 0; group < groups; group++) {
         char name[64];

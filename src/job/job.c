@@ -4,7 +4,6 @@
 #include "job/mark.h"
 #include "job/resources.h"
 #include "job/slurm.h"
-#include "job/variable.h"
 
 #include <string.h>
 
@@ -38,8 +37,8 @@ static const struct launcher *find_launcher(char *const *env, struct ancestry *a
     if (count == 0)
         return NULL;
     bool in_slurm = env_find(env, launcher_slurm->rank_var);
-    *ancestry = ancestry_find(candidates, count,
-                              in_slurm ? (pid_t)variable_hint(env, "SLURM_TASK_PID") : 0);
+    *ancestry =
+        ancestry_find(candidates, count, in_slurm ? (pid_t)env_number(env, "SLURM_TASK_PID") : 0);
     if (ancestry->launcher)
         return ancestry->launcher;
     for (size_t i = 0; i < count; i++)
@@ -53,9 +52,9 @@ static bool read_launcher_rank(struct job *job, const struct launcher *launcher,
     job->launcher = launcher->name;
     job->picks_device = launcher->picks_device;
     job->ranks = RANKS_UNKNOWN;
-    return variable_read(job->env, launcher->rank_var, 0, MAX_RANKS - 1, &job->rank, err) &&
+    return env_read_number(job->env, launcher->rank_var, 0, MAX_RANKS - 1, &job->rank, err) &&
            (!launcher->size_var ||
-            variable_read(job->env, launcher->size_var, 1, MAX_RANKS, &job->ranks, err));
+            env_read_number(job->env, launcher->size_var, 1, MAX_RANKS, &job->ranks, err));
 }
 
 /* The node also has the parents of a spawned rank, and nothing says how many. */
@@ -65,7 +64,7 @@ static bool read_spawned_rank(struct job *job, const struct launcher *launcher, 
         return true;
     job->ranks = RANKS_UNKNOWN;
     return !launcher->node_rank_var ||
-           variable_read(job->env, launcher->node_rank_var, 0, MAX_RANKS - 1, &job->rank, err);
+           env_read_number(job->env, launcher->node_rank_var, 0, MAX_RANKS - 1, &job->rank, err);
 }
 
 static bool read_launcher(struct job *job, const struct launcher *launcher, pid_t launcher_pid,

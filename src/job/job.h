@@ -1,7 +1,7 @@
 /* The launch as a plain value: which rank this is, and what the job owns on this node. */
 #pragma once
 
-#include "base/error.h"
+#include "base/common.h"
 #include "base/idset.h"
 
 enum { MAX_RANKS = 65536, RANKS_UNKNOWN = 0 };

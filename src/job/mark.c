@@ -2,7 +2,6 @@
 
 #include "base/env.h"
 #include "job/derived.h"
-#include "job/variable.h"
 
 #include <stdio.h>
 
@@ -12,7 +11,7 @@ void mark_read(struct job *job, pid_t launcher_pid)
 {
     struct text mark = env_text(job->env, MARK_VARIABLE), fields[FIELD_COUNT], marked_host;
     char host[HOST_NAME_MAX + 1] = "";
-    unsigned slurm_job = variable_hint(job->env, "SLURM_JOB_ID"), marked_job = 0, rank, pid, ranks;
+    unsigned slurm_job = env_number(job->env, "SLURM_JOB_ID"), marked_job = 0, rank, pid, ranks;
 
     gethostname(host, sizeof host);
     snprintf(job->identity, sizeof job->identity, "%s:%u/%s/%u/%d", host, slurm_job, job->launcher,

@@ -1,7 +1,6 @@
 #include "job/slurm.h"
 
 #include "base/env.h"
-#include "job/variable.h"
 
 #include <string.h>
 
@@ -40,11 +39,11 @@ bool slurm_find_size(char *const *env, pid_t launcher_pid, unsigned *ranks, stru
                         TEXT_QUOTE(ids), MAX_RANKS);
     if (ids.length > 0 || counts.length == 0)
         return true;
-    if (variable_hint(env, "SLURM_STEP_ID") >= FIRST_SPECIAL_STEP) {
+    if (env_number(env, "SLURM_STEP_ID") >= FIRST_SPECIAL_STEP) {
         *ranks = 1;
         return true;
     }
-    return variable_read(env, "SLURM_NODEID", 0, UINT_MAX, &node, err) &&
+    return env_read_number(env, "SLURM_NODEID", 0, UINT_MAX, &node, err) &&
            (tasks_on_node(counts, node, ranks) ||
             fail(err, "SLURM_STEP_TASKS_PER_NODE is '%.*s', but must give node %u a count of tasks",
                  TEXT_QUOTE(counts), node));
@@ -53,13 +52,13 @@ bool slurm_find_size(char *const *env, pid_t launcher_pid, unsigned *ranks, stru
 bool slurm_started(char *const *env, const char *rank_var)
 {
     return env_find(env, "SLURM_LOCALID") && env_find(env, "SLURM_STEP_ID") &&
-           variable_hint(env, "SLURM_STEP_ID") < FIRST_SPECIAL_STEP &&
-           variable_hint(env, "SLURM_LOCALID") == variable_hint(env, rank_var);
+           env_number(env, "SLURM_STEP_ID") < FIRST_SPECIAL_STEP &&
+           env_number(env, "SLURM_LOCALID") == env_number(env, rank_var);
 }
 
 struct step slurm_read_step(char *const *env)
 {
-    struct step step = {.gpus = variable_hint(env, "SLURM_GPUS_ON_NODE")};
+    struct step step = {.gpus = env_number(env, "SLURM_GPUS_ON_NODE")};
     struct text bindings = env_text(env, "SLURMD_TRES_BIND");
 
     for (struct text binding; text_split(&bindings, '+', &binding);) {

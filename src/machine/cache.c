@@ -2,8 +2,8 @@
 
 #include "base/env.h"
 #include "base/file.h"
-#include "base/hash.h"
 #include "base/kernel.h"
+#include "base/text.h"
 #include "machine/drivers.h"
 
 #include <errno.h>

@@ -3,7 +3,7 @@
 
 #include "base/env.h"
 #include "base/file.h"
-#include "base/hash.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
  * devices hang. It holds every online CPU, allowed or not, so it is the same for all processes. */
 #pragma once
 
-#include "base/error.h"
+#include "base/common.h"
 #include "base/idset.h"
 
 enum { NO_NODE = UINT16_MAX, MAX_NODES = 1024 };

@@ -1,7 +1,7 @@
 /* What the user asks of a plan. All zero is the default. */
 #pragma once
 
-#include "base/error.h"
+#include "base/common.h"
 #include "base/idset.h"
 
 enum bind { BIND_NEAR, BIND_ALL, BIND_KEEP };

@@ -11,7 +11,6 @@
 #include "../../gpurun/options.h"
 #include "base/env.h"
 #include "job/flux.h"
-#include "job/variable.h"
 #include "job/wishes.h"
 
 #include <sched.h>
@@ -119,8 +118,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     blank_outward(env.at);
     if (taskmap)
-        assert(flux_count_neighbours(taskmap, variable_hint(env.at, "FLUX_TASK_RANK")) <=
-               MAX_RANKS);
+        assert(flux_count_neighbours(taskmap, env_number(env.at, "FLUX_TASK_RANK")) <= MAX_RANKS);
     if (command)
         read_command(env.at, command);
     start_on(env_text(env.at, "FUZZ_CPUS"));
@@ -136,7 +134,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     assert(job.ranks <= MAX_RANKS && (job.ranks == RANKS_UNKNOWN || job.rank < job.ranks));
     if (options.request.slots_per_gpu && job.ranks != 1) /* a launch refuses this */
         return 0;
-    node_make(&machine, variable_hint(env.at, "FUZZ_ABSENT"));
+    node_make(&machine, env_number(env.at, "FUZZ_ABSENT"));
     plan_verify((struct facts){&machine, &job, &options.request, &program});
     return 0;
 }

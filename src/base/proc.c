@@ -1,0 +1,69 @@
+#include "base/proc.h"
+
+#include "base/file.h"
+
+#include <string.h>
+#include <sys/syscall.h>
+
+#ifndef SYS_pidfd_open
+#define SYS_pidfd_open 434 /* newer than some C libraries that run on kernels with it */
+#endif
+
+enum { STATE = 3, PARENT, USER_TIME = 14, SYSTEM_TIME, BIRTH = 22, LAST_CPU = 39 };
+enum { MAX_WORDS_SIZE = 1 << 20 };
+
+/* The line is "pid (name) state parent ...", and the name may hold anything. */
+bool proc_stat_parse(struct proc_stat *stat, const char *line)
+{
+    const char *open = strchr(line, '('), *close = strrchr(line, ')');
+    uint64_t fields[LAST_CPU + 1] = {0};
+
+    if (!open || close < open || strlen(close) < sizeof ") S ")
+        return false;
+    struct text rest = text_of(close + 1), field;
+
+    for (unsigned at = STATE; at < LENGTH(fields) && text_split(&rest, ' ', &field); at++)
+        text_to_u64(field, &fields[at]);
+    *stat = (struct proc_stat){.state = close[2],
+                               .parent = (pid_t)fields[PARENT],
+                               .user_time = fields[USER_TIME],
+                               .system_time = fields[SYSTEM_TIME],
+                               .birth = fields[BIRTH],
+                               .last_cpu = (unsigned)fields[LAST_CPU]};
+    text_copy(stat->name, sizeof stat->name, (struct text){open + 1, (size_t)(close - open - 1)});
+    return true;
+}
+
+bool proc_stat_read(struct proc_stat *stat, pid_t pid)
+{
+    char line[1024];
+
+    return pid > 0 && file_read(line, sizeof line, "/proc/%d/stat", pid) > 0 &&
+           proc_stat_parse(stat, line);
+}
+
+int proc_open_pidfd(pid_t pid)
+{
+    return (int)syscall(SYS_pidfd_open, pid, 0);
+}
+
+char **proc_read_words(pid_t pid, const char *file)
+{
+    AUTO_FREE char *text = malloc(MAX_WORDS_SIZE);
+    ssize_t length =
+        text && pid > 0 ? file_read(text, MAX_WORDS_SIZE, "/proc/%d/%s", pid, file) : 0;
+    size_t size = (size_t)MAX(length, 0), count = 0;
+
+    for (size_t at = 0; at < size; at += strlen(text + at) + 1)
+        count++;
+    char **words = text ? malloc((count + 1) * sizeof *words + size + 1) : NULL;
+    if (!words)
+        return NULL;
+    char *copy = (char *)(words + count + 1);
+
+    text_copy(copy, size + 1, (struct text){text, size});
+    for (size_t i = 0; i < count; i++, copy += strlen(copy) + 1)
+        words[i] = copy;
+    words[count] = NULL;
+    return words;
+}
