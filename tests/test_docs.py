@@ -3,7 +3,8 @@ import glob
 import os
 import re
 
-import sources
+import executable
+import troubleshooting
 from harness import ROOT, Case, on
 
 PAGES = sorted(glob.glob(f"{ROOT}/README.md") + glob.glob(f"{ROOT}/docs/*.md"))
@@ -55,23 +56,10 @@ class Links(Case):
 
 
 class Troubleshooting(Case):
-    def setUp(self):
-        """The first column of a table of messages quotes them, with "…" for what varies."""
-        tables = re.findall(r"^\| Message .*\n.*\n((?:\|.*\n)+)",
-                            read(f"{ROOT}/docs/troubleshooting.md"), re.M)
-        cells = re.findall(r"^\|(.*?)\|", "".join(tables), re.M)
-        self.quotes = [quote.split("…") for quote in re.findall("`(.*?)`", "".join(cells))]
-        self.assertGreater(len(self.quotes), 50)
+    """test_messages.py provokes the warnings and the advice, and looks each one up in it."""
 
-    def test_its_messages_are_in_the_source(self):
-        strings = "\n".join(sources.strings(sources.code()))
-        self.assertEqual([piece for quote in self.quotes for piece in quote
-                          if piece not in strings], [])
-
-    def test_it_has_every_warning_and_advice_of_a_plan(self):
-        notes = re.findall(r"\b(?:note_warning|note_advice|notes_add)\([^;\"#]*" + sources.STRING,
-                           sources.code())
-        patterns = [".*".join(map(re.escape, quote)) for quote in self.quotes]
-        self.assertGreater(len(notes), 20)
-        self.assertEqual([note for note in notes
-                          if not any(re.search(pattern, note) for pattern in patterns)], [])
+    def test_its_messages_are_in_the_executable(self):
+        strings, quotes = "\n".join(executable.strings()), troubleshooting.quotes()
+        self.assertGreater(len(quotes), 50)
+        self.assertEqual([piece for quote in quotes for piece in quote if piece not in strings],
+                         ["the self-contained executable cannot load "])  # only that build has it

@@ -1,22 +1,16 @@
-"""--help and the manual page agree with the code. test_completions.py holds the shells to it."""
+"""--help and the manual page agree with the command. test_completions.py holds the shells to it."""
 import re
 
-import sources
+import executable
 from harness import GPURUN, ROOT, Case, on
-from option_table import NAMES, OPTIONS, words
+from option_table import NAMES, OPTIONS, SHOWN, ask, words
 
 PAGE = f"{ROOT}/gpurun/gpurun.1"
-VARIABLE = r"\b(?:OMPI_MCA_\w+|[A-Z][A-Z0-9]*_[A-Z0-9_n]*)\b"
+VARIABLE = r"\b(?:OMPI_MCA_\w+|[A-Z][A-Z0-9]+_[A-Z0-9_n]*)\b"
+TEXTS = " ".join(executable.strings()).replace("_%u", "_n")
 # A value; five that gpurun hands to hwloc alone; one that only enters the cache's key.
 NOT_FOR_USERS = {"PCI_BUS_ID", "HWLOC_ALLOW", "HWLOC_HIDE_ERRORS", "HWLOC_LIBXML",
                  "HWLOC_PLUGINS_PATH", "ZES_ENABLE_SYSMAN", "LD_LIBRARY_PATH"}
-
-
-def variables_in_code():
-    code = sources.code()
-    names = set(re.findall(VARIABLE, " ".join(sources.strings(code)).replace("_%u", "_n")))
-    names.update(re.findall(r'(?:getenv\(|\benv, )"([A-Z]+)"', code))
-    return names - NOT_FOR_USERS
 
 
 class Help(Case):
@@ -27,13 +21,16 @@ class Help(Case):
         self.assertLess(max(map(len, self.lines())), 80)
         self.assertLessEqual(len(self.lines()), 44)
 
-    def test_it_shows_each_option_but_amds_with_its_value(self):
-        shown = [re.split(" {2,}", line.strip()) for line in self.lines() if line.startswith("  -")]
-        self.assertEqual(shown, [
-            [f"{option.names[0]} {option.value}".replace(" [=", "[=").strip(), option.help]
-            for option in OPTIONS if option.help])
+    def test_each_option_takes_the_value_that_it_shows(self):
+        for option in SHOWN:
+            self.assertEqual(ask(option.names[0]).value, option.value.replace("[=", "["), option)
 
-    def test_no_name_is_in_the_table_twice(self):
+    def test_it_shows_each_long_option_but_other_names_and_opposites(self):
+        shown = {option.names[0].replace("--no-", "--") for option in SHOWN}
+        self.assertEqual([name for name in NAMES if name.startswith("--")
+                          and name.replace("--no-", "--") not in shown], ["--quiet"])
+
+    def test_it_shows_no_name_twice(self):
         self.assertEqual(NAMES, sorted(set(NAMES)))
 
     def test_a_mistyped_option_suggests_the_nearest(self):
@@ -75,24 +72,36 @@ class Manual(Case):
         self.assertEqual([line for line in (done.stdout + done.stderr).splitlines()
                           if not re.search("referenced manual not found|mandoc.db", line)], [])
 
-    def test_its_options_are_those_of_the_table(self):
+    def test_its_options_are_those_of_the_command(self):
         self.assertEqual(sorted(self.entries()), NAMES)
 
-    def test_their_values_are_those_of_the_table(self):
+    def test_their_values_are_those_of_the_command(self):
         for option in OPTIONS:
             value = self.entries()[option.names[0]]
             literal = value.partition("Cm ")[2].replace("|", " ").split()
             self.assertEqual((bool(value), "Op " in value, sorted(literal)),
                              (bool(option.value), "[" in option.value, words(option)), option)
 
-    def test_its_variables_are_those_of_the_code(self):
+    def variables(self):
         lines = re.findall(r"^\..*\bEv (.*)", self.section("ENVIRONMENT"), re.M)
-        self.assertEqual(set(re.findall(r"\w+", " ".join(lines))), variables_in_code())
+        return set(re.findall(r"\w+", " ".join(lines)))
 
-    def test_its_exit_codes_are_those_of_the_code(self):
-        with open(f"{ROOT}/gpurun/command.h") as header:
-            codes = ["0", *re.findall(r"EXIT_\w+ = (\d+)", header.read())]
-        self.assertEqual(re.findall(r"^\.It (\d+)", self.section("EXIT STATUS"), re.M), codes)
+    def test_its_variables_are_in_the_executable(self):
+        self.assertGreater(len(self.variables()), 50)
+        self.assertEqual([name for name in self.variables()
+                          if not re.search(rf"{name}\b", TEXTS)], [])
+
+    def test_it_has_each_variable_that_the_executable_names(self):
+        known = " ".join(self.variables() | NOT_FOR_USERS)
+        # A compiler may cut a name into pieces, and put other bytes before it.
+        self.assertEqual([name for name in re.findall(VARIABLE, TEXTS)
+                          if name[2:] not in known], [])
+
+    def test_its_exit_codes_are_those_of_the_command(self):
+        cases = ["-dryrun", "--check", "--frobnicate", "/etc/passwd", "./missing"]
+        codes = [self.call(on("perlmutter", "gpurun", word)).returncode for word in cases]
+        listed = re.findall(r"^\.It (\d+)", self.section("EXIT STATUS"), re.M)
+        self.assertEqual(list(map(int, listed)), codes)
 
     def test_its_examples_run(self):
         self.need("mpirun.mpich")
