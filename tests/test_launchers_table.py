@@ -2,12 +2,11 @@
 affinities. The first table follows launches that were observed; the second one has launchers that
 cannot be installed here, and follows their sources and manuals."""
 import collections
-import os
 import re
-import shlex
 
-from harness import numbers, on
+from harness import numbers
 from launched import GPUS, LaunchCase, given, parse, wired
+from nodes import CONTAINER, NodeCase, typed
 
 # chain: the ancestors from the outermost on, and last the rank's own CPUs, as "name=CPUs".
 #        The name "container" starts a PID namespace.
@@ -202,25 +201,23 @@ DERIVED = {
 }
 
 
-class Table(LaunchCase):
+class Table(LaunchCase, NodeCase):
     def launch(self, row):
-        """The witness and what gpurun -vv said. A script's name is its process's."""
-        directory = self.scratch()
+        """The witness and what gpurun -vv said."""
         *ancestors, own = row.chain.split()
-        command = f"exec taskset -c {own} env {row.variables} gpurun -vv witness"
-        for name, cpus in (ancestor.split("=") for ancestor in reversed(ancestors)):
-            with open(f"{directory}/{name}", "w") as file:
-                file.write(f"#!/bin/sh\nsh -c {shlex.quote(command)}\nexit\n")
-            os.chmod(f"{directory}/{name}", 0o755)
-            hide = "unshare --pid --fork --mount-proc" if name == "container" else ""
-            command = f"exec taskset -c {cpus} {hide} {directory}/{name}"
+        chain = [typed(name, cpus=cpus) for name, cpus in (one.split("=") for one in ancestors)]
+        rank = typed(f"{row.variables} gpurun -vv witness", cpus=own)
+        if rank.env.get("SLURM_TASK_PID") == "$PPID":
+            del rank.env["SLURM_TASK_PID"]
+            chain[-1].env["SLURM_TASK_PID"] = "$$"
         # A batch script's list of GPUs reaches the rank through the launcher.
-        common = re.findall(r"(\w+_VISIBLE_DEVICES)=(\S+)", row.variables)
-        inherited = dict(common if "SLURM_GPUS_ON_NODE" in row.variables else [])
-        if "container" in row.chain:
+        if chain and "SLURM_GPUS_ON_NODE" in rank.env:
+            chain[0].env.update(re.findall(r"(\w+_VISIBLE_DEVICES)=(\S+)", row.variables))
+        if CONTAINER in row.chain:
             self.need_recent_runtime("starting a thread in a PID namespace")
-            inherited.update(re.findall(r"(MPI_LOCALRANKID)=(\S+)", row.variables))
-        done = self.succeed(on(row.machine, "sh", "-c", command), **inherited)
+            chain[0].env.update(re.findall(r"(MPI_LOCALRANKID)=(\S+)", row.variables))
+        done = self.node(row.machine).run(*chain, rank)
+        self.assertEqual(done.returncode, 0, done.stderr)
         return parse(done.stdout)[0][0], done.stderr
 
     def check(self, row):
