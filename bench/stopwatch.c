@@ -6,6 +6,8 @@
  *   -n  start that many copies, as the ranks of one node, and wait for the last
  *   -c  empty this directory before every run, for a cold start
  */
+#include "shuffle.h"
+
 #include <dirent.h>
 #include <err.h>
 #include <fcntl.h>
@@ -87,17 +89,6 @@ static long run(struct command *command, long copies, int nowhere)
             command->peak_kb = usage.ru_maxrss;
     }
     return now() - started;
-}
-
-/* In a fixed order each command would always start on the same CPU, and CPUs differ. */
-static void shuffle(int *order, int count)
-{
-    for (int i = count - 1; i > 0; i--) {
-        int other = (int)(lrand48() % (i + 1)), swapped = order[i];
-
-        order[i] = order[other];
-        order[other] = swapped;
-    }
 }
 
 static int compare(const void *a, const void *b)
