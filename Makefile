@@ -35,7 +35,7 @@ CORE_OBJECTS := $(call objects,obj,$(CORE_SOURCES))
 COMMAND_OBJECTS := $(call objects,obj,$(COMMAND_SOURCES))
 LIBRARY_OBJECTS := $(call objects,pic,src/*.c $(CORE_SOURCES))
 
-.PHONY: all programs test test-sanitized test-cluster bench clean FORCE
+.PHONY: all programs test test-sanitized test-cluster bench bench-ranks clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -93,12 +93,18 @@ $(BUILD)/stopwatch: $(BUILD)/obj/bench/stopwatch.o
 $(BUILD)/bench-library: $(BUILD)/obj/bench/library.o $(BUILD)/libgpurun.a
 	$(LINK)
 
-bench: $(BUILD)/gpurun $(BUILD)/stopwatch $(BUILD)/bench-library
+$(BUILD)/exec-timer: $(BUILD)/obj/bench/exec_timer.o
+	$(LINK)
+
+bench: $(BUILD)/gpurun $(BUILD)/stopwatch $(BUILD)/bench-library $(BUILD)/exec-timer
 	GPURUN_BUILD=$(BUILD) bench/run
+
+bench-ranks: $(BUILD)/gpurun $(BUILD)/exec-timer
+	GPURUN_BUILD=$(BUILD) bench/ranks
 
 # Everything that the rules above compile, for a check of warnings.
 programs: all $(BUILD)/unit-tests $(BUILD)/stopwatch $(BUILD)/bench-library \
-          $(call objects,obj,tests/fuzz/*.c)
+          $(BUILD)/exec-timer $(call objects,obj,tests/fuzz/*.c)
 
 clean:
 	rm -rf $(BUILD)
