@@ -33,17 +33,17 @@ void json_string(FILE *out, const char *string)
 
 void json_idset(FILE *out, const struct idset *set)
 {
-    _Static_assert(IDSET_LIMIT <= 10000, "a member has four digits at most");
-    char items[IDSET_LIMIT * sizeof "9999, "], *end = items;
+    const char *separator = "";
+    char number[TEXT_UNSIGNED_SIZE];
 
-    IDSET_FOREACH (id, set) {
-        if (end > items) {
-            *end++ = ',';
-            *end++ = ' ';
-        }
-        end = text_write_unsigned(end, id);
-    }
     fputc_unlocked('[', out);
-    fwrite_unlocked(items, 1, (size_t)(end - items), out);
+    IDSET_FOREACH (id, set) {
+        for (; *separator; separator++)
+            putc_unlocked(*separator, out);
+        text_write_unsigned(number, id);
+        for (const char *digit = number; *digit; digit++)
+            putc_unlocked(*digit, out);
+        separator = ", ";
+    }
     fputc_unlocked(']', out);
 }

@@ -45,6 +45,9 @@ void canvas_wrap(struct canvas *canvas, struct mark mark, const char *text);
 /* Puts the marks in reading order. */
 void canvas_sort(struct canvas *canvas);
 
+/* Writes a sorted canvas as lines of text. Colour says nothing that the characters do not. */
+void canvas_print(FILE *out, const struct canvas *canvas, bool colour);
+
 void canvas_free(struct canvas *canvas);
 
 /* A light colour, as a number of the 256 that terminals know. Neighbouring ranks differ. */

@@ -163,9 +163,9 @@ bool page_draw(struct canvas *canvas, const struct plan *plan, struct view_style
                bool with_table, struct error *err)
 {
     AUTO(usage) usage = {0};
-    AUTO(table) table = {0};
+    AUTO(table) table = rank_table_start();
 
-    if (!usage_start(&usage, plan, err) || !table_start(&table, err))
+    if (!usage_start(&usage, plan, err))
         return false;
     for (unsigned row = 0; row < plan->row_count; row++) {
         AUTO(spelt_row) spelt = {0};
@@ -173,7 +173,7 @@ bool page_draw(struct canvas *canvas, const struct plan *plan, struct view_style
         if (!usage_add(&usage, row, &spelt, err))
             return false;
         if (with_table)
-            table_add(&table, &spelt);
+            rank_table_add(&table, &spelt);
     }
     draw_headline(canvas, plan);
     if (with_table && !table_draw(canvas, &table, err))
@@ -190,4 +190,14 @@ bool page_draw(struct canvas *canvas, const struct plan *plan, struct view_style
     draw_notes(canvas, &plan->notes, NOTE_WARNING, MARK_ALARM, "Warning");
     canvas_sort(canvas);
     return !canvas->incomplete || fail_memory(err);
+}
+
+bool view_text(FILE *out, const struct plan *plan, struct view_style style, struct error *err)
+{
+    AUTO(canvas) canvas = {0};
+
+    if (!page_draw(&canvas, plan, style, true, err))
+        return false;
+    canvas_print(out, &canvas, style.colour);
+    return true;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "view.h"
-#include "view_canvas.h"
+#include "view/table.h"
 #include "view_usage.h"
 
 /* The headline, the table if it is asked for, the picture and the remarks, in reading order. The
@@ -10,20 +10,8 @@
 bool page_draw(struct canvas *canvas, const struct plan *plan, struct view_style style,
                bool with_table, struct error *err);
 
-enum { TABLE_COLUMNS = 9 };
-
-/* The table's cells, kept until the widths of the columns are known. */
-struct table {
-    FILE *stream;
-    char *cells; /* for each row its rank, then a terminated string for each column */
-    size_t size;
-    unsigned rank_width, widths[TABLE_COLUMNS];
-};
-
-bool table_start(struct table *table, struct error *err);
-void table_add(struct table *table, const struct spelt_row *row);
-bool table_draw(struct canvas *canvas, struct table *table, struct error *err);
-void table_free(struct table *table);
+struct table rank_table_start(void);
+void rank_table_add(struct table *table, const struct spelt_row *row);
 
 void picture_draw(struct canvas *canvas, const struct usage *usage);
 

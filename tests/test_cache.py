@@ -9,9 +9,37 @@ import signal
 import subprocess
 import time
 
-from harness import ENV, GPURUN, Case, on
+from harness import BUILD, ENV, GPURUN, ROOT, Case, on
 
 PLAN = ["gpurun", "--plan", "6", "--json"]
+
+THREADS = r"""
+#include <gpurun.h>
+#include <pthread.h>
+#include <stdio.h>
+extern char **environ;
+static char **inherited;
+static void *load(void *result) {
+    for (int i = 0; i < 3; i++) {
+        gpurun_machine *machine = gpurun_machine_load(NULL, NULL);
+        *(int *)result += machine && environ == inherited;
+        gpurun_machine_free(machine);
+    }
+    return NULL;
+}
+int main(void) {
+    pthread_t threads[8];
+    pthread_attr_t small;
+    int loaded[8] = {0};
+    inherited = environ;
+    pthread_attr_init(&small);
+    pthread_attr_setstacksize(&small, 128 << 10);
+    for (int i = 0; i < 8; i++)
+        pthread_create(&threads[i], &small, load, &loaded[i]);
+    for (int i = 0; i < 8; i++)
+        pthread_join(threads[i], NULL), printf("%d", loaded[i]);
+}
+"""
 
 
 class CacheCase(Case):
@@ -47,7 +75,7 @@ class Key(CacheCase):
     def test_the_first_launch_reads_no_configuration_space_of_a_pci_device(self):
         self.need("strace")
         trace = f"{self.scratch()}/trace"
-        self.run_plan("frontier", "strace", "-e", "trace=%file", "-o", trace, "gpurun", "true")
+        self.run_plan("frontier", "strace", "-fe", "trace=%file", "-o", trace, "gpurun", "true")
         with open(trace) as f:
             files = set(re.findall(r':\w\w\.\d/([^"]*)"', f.read()))
         self.assertIn("class", files)
@@ -123,7 +151,7 @@ class Key(CacheCase):
         self.assertEqual(len(plans), 2)
 
 
-class NvidiaIdentities(CacheCase):
+class NvidiaNames(CacheCase):
     """The driver's `information` files are slow, and read once for each binding of the driver."""
     GPUS, BINDINGS = "/proc/driver/nvidia/gpus", "/sys/bus/pci/drivers/nvidia"
 
@@ -142,7 +170,7 @@ class NvidiaIdentities(CacheCase):
     def test_only_the_first_launch_reads_them(self):
         self.need("strace")
         trace = f"{self.scratch()}/trace"
-        script = (f"for i in 1 2; do strace -e trace=%file -o {trace} gpurun true; "
+        script = (f"for i in 1 2; do strace -fe trace=%file -o {trace} gpurun true; "
                   f"grep -c /information {trace}; done; :")
         self.assertEqual(self.run_plan("perlmutter", "sh", "-c", script), "4\n0\n")
 
@@ -235,7 +263,7 @@ class Damage(CacheCase):
 
     def test_a_writer_that_is_stopped_and_then_killed_leaves_nothing_wrong(self):
         os.truncate(self.file, 0)
-        # hwloc opens this file in the middle of the survey, and a FIFO keeps it there.
+        # hwloc opens this file in the middle of its work, and a FIFO keeps it there.
         fifo = f"{self.scratch()}/fifo"
         os.mkfifo(fifo)
         script = f'mount --bind {fifo} /sys/devices/system/node/node0/cpumap && exec "$@"'
@@ -256,7 +284,7 @@ class Damage(CacheCase):
         self.need("strace")
         os.truncate(self.file, 0)
         trace = f"{self.scratch()}/trace"
-        refused_once = ["strace", "-o", trace, "-e", "trace=flock,openat", "-e",
+        refused_once = ["strace", "-fo", trace, "-e", "trace=flock,openat", "-e",
                         "inject=flock:error=EAGAIN:when=1"]
         self.run_plan("frontier", *refused_once, "gpurun", "true")
         with open(trace) as f:
@@ -269,3 +297,13 @@ class Damage(CacheCase):
         script = f'for i in $(seq 24); do "$@" >{out}/$i & done; wait; cat {out}/*'
         self.assertEqual(self.run_plan("frontier", "sh", "-c", script, "-", *PLAN),
                          self.right * 24)
+
+    def test_eight_threads_with_small_stacks_load_at_once_with_and_without_it(self):
+        os.unlink(self.file)
+        program = f"{self.scratch()}/threads"
+        needs = self.succeed(["nm", "-D", f"{BUILD}/libgpurun.so"]).stdout
+        sanitizers = ["-fsanitize=address,undefined"] * ("__asan" in needs)
+        self.succeed(["cc", "-o", program, f"-I{ROOT}/include", "-xc", "-", f"-L{BUILD}",
+                      f"-Wl,-rpath,{BUILD}", "-lgpurun", "-pthread", *sanitizers], stdin=THREADS)
+        for directory in ("", self.directory):
+            self.assertEqual(self.run_plan("frontier", program, directory=directory), "3" * 8)

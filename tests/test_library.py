@@ -17,9 +17,9 @@ SURVEYS = r"""
 #include <gpurun.h>
 #include <stdio.h>
 #include <stdlib.h>
-static int loads;
+#include <string.h>
 void *dlopen(const char *file, int mode) {
-    if (!loads++ && !getenv("ZES_ENABLE_SYSMAN"))
+    if (strstr(file, "hwloc"))
         setenv("ZES_ENABLE_SYSMAN", "1", 1);
     return ((void *(*)(const char *, int))dlsym(RTLD_NEXT, "dlopen"))(file, mode);
 }
@@ -29,7 +29,7 @@ int main(int argc, char **argv) {
     if (argc > 1)
         clearenv();
     gpurun_machine *machine = gpurun_machine_load(NULL, NULL);
-    printf("%s %s %d\n", value("OWN"), value("ZES_ENABLE_SYSMAN"), machine && loads);
+    printf("%s %s %d\n", value("OWN"), value("ZES_ENABLE_SYSMAN"), machine != NULL);
     gpurun_machine_free(machine);
 }
 """

@@ -1,26 +1,23 @@
-#include "machine/cache.h"
+#include "machine/readers.h"
 
 #include "base/env.h"
 #include "base/file.h"
-#include "base/kernel.h"
-#include "base/text.h"
-#include "machine/drivers.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <link.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
+#include <sys/utsname.h>
 #include <time.h>
 
 enum {
     FILES_PER_USER = 16, /* so that jobs with different keys seldom evict each other */
     MAX_PCI_DEVICES = 65536,
-    PATIENCE_MS = 500, /* a writer that takes longer is stopped, or slower than a survey here */
+    PATIENCE_MS = 500, /* a writer that takes longer is stopped, or slower than hwloc here */
     LONGEST_NAP_MS = 16,
 };
 
@@ -53,28 +50,37 @@ static int hash_own_notes(struct dl_phdr_info *object, size_t size, void *result
     return own;
 }
 
-static uint64_t hash_pci_devices(uint64_t hash)
+/* Sysfs gives each new link a new inode number, which is the same in every container. */
+static uint64_t hash_directory(uint64_t hash, const char *path, bool with_inodes)
 {
-    DIR *devices = opendir("/sys/bus/pci/devices");
+    AUTO_CLOSE int directory = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    _Alignas(struct dirent64) char entries[8192];
 
-    if (!devices)
-        return hash;
-    for (const struct dirent *entry; (entry = readdir(devices));)
-        hash = hash_string(hash, entry->d_name);
-    closedir(devices);
+    /* opendir() would add a system call and 32 kB of heap to every launch. */
+    for (long size; directory >= 0 &&
+                    (size = syscall(SYS_getdents64, directory, entries, sizeof entries)) > 0;)
+        for (const char *next = entries; next < entries + size;) {
+            const struct dirent64 *entry = (const void *)next;
+
+            hash = hash_string(hash, entry->d_name);
+            if (with_inodes && entry->d_name[0] != '.')
+                hash = hash_bytes(hash, &entry->d_ino, sizeof entry->d_ino);
+            next += entry->d_reclen;
+        }
     return hash;
 }
 
 /* False if the topology depends on something that the key cannot hold. */
-static bool make_key(char *const *env, uint64_t *key)
+static bool make_key(const char *boot_id, char *const *env, uint64_t *key)
 {
     static const char *const hotplug[] = {"cpu/online", "node/has_memory"};
     char text[4096];
 
-    if (file_read(text, sizeof text, KERNEL_BOOT_ID) <= 0)
-        return false;
-    *key = hash_pci_devices(hash_string(hash_string(HASH_START, GPURUN_VERSION), text));
-    *key = nvidia_hash_bindings(*key);
+    *key = hash_string(hash_string(HASH_START, GPURUN_VERSION), boot_id);
+    *key = hash_directory(*key, "/sys/bus/pci/devices", false);
+    for (unsigned vendor = 0; vendor < vendor_count; vendor++)
+        if (driver_of(vendor)->bindings)
+            *key = hash_directory(*key, driver_of(vendor)->bindings, true);
     dl_iterate_phdr(hash_own_notes, key);
     for (size_t i = 0; i < LENGTH(hotplug); i++) {
         file_read(text, sizeof text, "/sys/devices/system/%s", hotplug[i]);
@@ -113,7 +119,7 @@ bool cache_decode(int fd, uint64_t key, struct topology *topology)
 
     if (pread(fd, &header, sizeof header, 0) != sizeof header || header.count.cpus > IDSET_LIMIT ||
         header.count.cores > IDSET_LIMIT || header.count.numas > MAX_NODES ||
-        header.count.pci_devices > MAX_PCI_DEVICES || header.count.identities > MAX_PCI_DEVICES ||
+        header.count.pci_devices > MAX_PCI_DEVICES || header.count.gpu_names > MAX_PCI_DEVICES ||
         header.library[sizeof header.library - 1] != '\0' ||
         !topology_allocate(topology, header.count, &unused))
         return false;
@@ -131,12 +137,13 @@ static int open_own_file(struct text directory, uint64_t key)
 {
     char path[PATH_MAX];
     struct stat file;
+    uid_t user = geteuid();
 
-    if (snprintf(path, sizeof path, "%.*s/gpurun-%u-%u.cache", TEXT_ARGS(directory), geteuid(),
+    if (snprintf(path, sizeof path, "%.*s/gpurun-%u-%u.cache", TEXT_ARGS(directory), user,
                  (unsigned)(key * SPREAD >> 32) % FILES_PER_USER) >= (int)sizeof path)
         return -1;
     int fd = open(path, O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, 0600);
-    if (fd < 0 || (fstat(fd, &file) == 0 && S_ISREG(file.st_mode) && file.st_uid == geteuid() &&
+    if (fd < 0 || (fstat(fd, &file) == 0 && S_ISREG(file.st_mode) && file.st_uid == user &&
                    file.st_nlink == 1 && !(file.st_mode & (S_IWGRP | S_IWOTH))))
         return fd;
     close(fd);
@@ -155,13 +162,14 @@ static bool writer_is_stuck(int fd)
                PATIENCE_MS;
 }
 
-bool cache_read(struct cache *cache, char *const *env, struct topology *topology)
+bool cache_read(struct cache *cache, const char *boot_id, char *const *env,
+                struct topology *topology)
 {
     const char *named = env_get(env, "GPURUN_CACHE_DIR");
     struct text directory = text_of(named ? named : "/dev/shm");
 
     *cache = (struct cache){.fd = -1};
-    if (directory.length == 0 || !make_key(env, &cache->key) ||
+    if (directory.length == 0 || !*boot_id || !make_key(boot_id, env, &cache->key) ||
         (cache->fd = open_own_file(directory, cache->key)) < 0)
         return false;
     /* flock() has no time limit but by a signal, and those belong to the program. */
@@ -182,8 +190,36 @@ bool cache_read(struct cache *cache, char *const *env, struct topology *topology
     return true;
 }
 
-void cache_write(const struct cache *cache, const struct topology *topology, const char *library)
+static void add_gpu_names(struct topology *topology)
 {
+    AUTO_FREE struct gpu_name *names = calloc(MAX_GPUS, sizeof *names);
+    struct utsname kernel;
+    struct error unused;
+    unsigned count = 0;
+
+    /* An older sysfs uses inode numbers again, so the key would miss a new binding. */
+    if (!names || uname(&kernel) != 0 || strverscmp(kernel.release, "4.14") < 0)
+        return;
+    for (unsigned vendor = 0; vendor < vendor_count; vendor++) {
+        const struct vendor_driver *driver = driver_of(vendor);
+
+        if (!driver->bindings || !driver->read_name)
+            continue;
+        AUTO(listing) links = file_list("%s", driver->bindings);
+
+        for (size_t i = 0; i < links.count && count < MAX_GPUS; i++)
+            count += pci_parse(links.entries[i]->d_name, &names[count].address) &&
+                     driver->read_name(&names[count], links.entries[i]->d_name);
+    }
+    if (count > 0)
+        topology_set_gpu_names(topology, names, count, &unused);
+}
+
+void cache_write(const struct cache *cache, struct topology *topology, const char *library)
+{
+    if (!cache->writes)
+        return;
+    add_gpu_names(topology);
     struct header header = {.count = topology->count};
     struct iovec parts[] = {{&header, sizeof header},
                             {topology->block, topology_size(topology->count)}};
@@ -191,7 +227,7 @@ void cache_write(const struct cache *cache, const struct topology *topology, con
     struct rlimit limit;
 
     /* Writing past the limit would kill the process. */
-    if (!cache->writes || getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur < size)
+    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur < size)
         return;
     text_copy(header.library, sizeof header.library, text_of(library));
     header.sum = sum_of(cache->key, &header, topology);

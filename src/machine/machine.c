@@ -1,42 +1,111 @@
-#include "machine/machine.h"
-
+#include "base/file.h"
 #include "base/kernel.h"
-#include "machine/cache.h"
-#include "machine/drivers.h"
-#include "machine/nic.h"
-#include "machine/survey.h"
+#include "base/subprocess.h"
+#include "machine/readers.h"
 
-static const struct driver {
-    const char *name;
-    __typeof__(amd_read) *read;
-    __typeof__(amd_owns) *owns;
-    __typeof__(amd_identify) *identify;
-    bool numbers_partitions; /* the runtime reports the partition as the PCI function */
-} drivers[VENDOR_COUNT] = {
-    [VENDOR_AMD] = {"AMD", amd_read, amd_owns, amd_identify, true},
-    [VENDOR_NVIDIA] = {"NVIDIA", nvidia_read, nvidia_owns, nvidia_identify, false},
+#include <dlfcn.h>
+#include <string.h>
+#include <sys/resource.h>
+
+enum { CHILD_SECONDS = 60, MAX_TOPOLOGY_BYTES = 8 << 20 };
+
+struct child_task {
+    machine_reader *read;
+    const void *input;
 };
 
-static bool read_topology(struct topology *topology, char *const *env, struct error *err)
+/* `unknowns` is a literal, so it is valid in the parent too. */
+struct child_result {
+    struct machine machine;
+    struct gpu gpus[MAX_GPUS];
+    struct nic nics[MAX_NICS];
+    char topology[MAX_TOPOLOGY_BYTES];
+};
+
+static bool child_read(const void *input, void *memory, struct error *err)
+{
+    const struct child_task *task = input;
+    struct child_result *result = memory;
+    struct machine *machine = &result->machine;
+    struct tree tree = {0};
+
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    machine->gpus = result->gpus;
+    machine->nics = result->nics;
+    if (!task->read(machine, &tree, task->input, err))
+        return false;
+    size_t size = topology_size(machine->topology.count);
+
+    return size <= sizeof result->topology
+               ? memcpy(result->topology, machine->topology.block, size) != NULL
+               : fail(err, "the node has too many PCI devices");
+}
+
+bool machine_read_in_child(struct machine *machine, machine_reader *read, const void *input,
+                           bool silent, struct error *err)
+{
+    const struct child_task task = {read, input};
+    const struct subprocess child = {child_read, &task, .seconds = CHILD_SECONDS, .silent = silent};
+    AUTO(shared) shared = {0};
+
+    if (!subprocess_share(child, &shared, sizeof(struct child_result), err))
+        return false;
+    const struct child_result *result = shared.memory;
+
+    *machine = result->machine;
+    machine->topology = (struct topology){0};
+    machine->gpus = NULL;
+    machine->nics = NULL;
+    machine->gpu_count = machine->nic_count = 0;
+    bool whole =
+        topology_allocate(&machine->topology, result->machine.topology.count, err) &&
+        memcpy(machine->topology.block, result->topology, topology_size(machine->topology.count));
+
+    for (unsigned at = 0; whole && at < result->machine.gpu_count; at++)
+        whole = machine_add_gpu(machine, &result->gpus[at], err);
+    for (unsigned at = 0; whole && at < result->machine.nic_count; at++)
+        whole = machine_add_nic(machine, &result->nics[at], err);
+    return whole;
+}
+
+static bool ask_hwloc(struct machine *machine, struct tree *tree, const void *cache,
+                      struct error *err)
+{
+    Dl_info library = {0};
+
+    if (!tree_load(tree, (struct hwloc_source){.root = ""}, err) ||
+        !tree_to_topology(tree, &machine->topology, err))
+        return false;
+    dladdr(__extension__(void *) tree->hwloc.hwloc_topology_load, &library);
+    cache_write(cache, &machine->topology, library.dli_fname);
+    return true;
+}
+
+static bool read_topology(struct machine *machine, char *const *env, struct error *err)
 {
     AUTO(cache) cache = {.fd = -1};
-    AUTO(survey) survey = {0};
+    char boot_id[sizeof machine->boot_id];
 
-    if (cache_read(&cache, env, topology))
-        return true;
-    if (!survey_make(&survey, (struct survey_source){.root = ""}, err) ||
-        !survey_flatten(&survey, topology, err) ||
-        (cache.writes && !nvidia_memorize(topology, err)))
+    file_read(boot_id, sizeof boot_id, KERNEL_BOOT_ID);
+    if (!cache_read(&cache, boot_id, env, &machine->topology) &&
+        !machine_read_in_child(machine, ask_hwloc, &cache, false, err))
         return false;
-    cache_write(&cache, topology, survey_library(&survey));
+    text_copy(machine->boot_id, sizeof machine->boot_id, text_of(boot_id));
     return true;
+}
+
+const struct vendor_driver *driver_of(unsigned vendor)
+{
+    static const struct vendor_driver none;
+
+    return vendors[vendor]->driver ? vendors[vendor]->driver : &none;
 }
 
 bool machine_read_gpus(struct machine *machine, const char *root, char *const *env,
                        struct error *err)
 {
-    for (size_t i = 0; i < LENGTH(drivers); i++)
-        if (!drivers[i].read(machine, root, env, err))
+    for (unsigned vendor = 0; vendor < vendor_count; vendor++)
+        if (driver_of(vendor)->read && !driver_of(vendor)->read(machine, vendor, root, env, err))
             return false;
     machine_locate_gpus(machine);
     return true;
@@ -44,7 +113,7 @@ bool machine_read_gpus(struct machine *machine, const char *root, char *const *e
 
 bool machine_read(struct machine *machine, char *const *env, struct error *err)
 {
-    return read_topology(&machine->topology, env, err) && machine_read_gpus(machine, "", env, err);
+    return read_topology(machine, env, err) && machine_read_gpus(machine, "", env, err);
 }
 
 void machine_read_barred_nodes(struct machine *machine)
@@ -62,7 +131,9 @@ bool machine_read_details(struct machine *machine, const char *root, struct erro
 {
     if (!*root)
         machine_read_barred_nodes(machine);
-    amd_read_details(machine, root);
+    for (unsigned vendor = 0; vendor < vendor_count; vendor++)
+        if (driver_of(vendor)->read_details)
+            driver_of(vendor)->read_details(machine, vendor, root);
     return nic_read(machine, root, err);
 }
 
@@ -103,13 +174,16 @@ void machine_locate_gpus(struct machine *machine)
 
     for (unsigned at = 0; at < machine->gpu_count; at++) {
         struct gpu *gpu = &machine->gpus[at];
+        const struct vendor_driver *driver = driver_of(gpu->vendor);
         const struct pci_device *device = topology_find_pci(&machine->topology, gpu->pci);
 
         if (device) {
             gpu->near = device->near;
             gpu->device_id = device->device_id;
         }
-        packages[at] = drivers[gpu->vendor].identify(gpu, &machine->topology);
+        if (driver->describe)
+            driver->describe(gpu);
+        packages[at] = driver->package ? driver->package(gpu, &machine->topology) : gpu->pci;
         gpu->physical = 0;
         while (pci_compare(packages[gpu->physical], packages[at]) != 0)
             gpu->physical++;
@@ -128,7 +202,7 @@ unsigned machine_count_hidden(const struct machine *machine)
 {
     unsigned hidden = 0;
 
-    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
+    for (unsigned vendor = 0; vendor < vendor_count; vendor++)
         hidden += machine->hidden_gpus[vendor];
     return hidden;
 }
@@ -137,17 +211,12 @@ struct pci_address gpu_address(const struct gpu *gpu)
 {
     struct pci_address address = gpu->pci;
 
-    if (drivers[gpu->vendor].numbers_partitions)
+    if (driver_of(gpu->vendor)->partition_is_function)
         address.function |= (uint8_t)gpu->partition;
     return address;
 }
 
-const char *vendor_name(enum vendor vendor)
+bool vendor_owns(unsigned vendor, const struct pci_device *device)
 {
-    return drivers[vendor].name;
-}
-
-bool vendor_owns(enum vendor vendor, const struct pci_device *device)
-{
-    return drivers[vendor].owns(device);
+    return driver_of(vendor)->owns && driver_of(vendor)->owns(device);
 }

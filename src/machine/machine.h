@@ -3,14 +3,13 @@
 #pragma once
 
 #include "machine/topology.h"
-
-enum vendor { VENDOR_AMD, VENDOR_NVIDIA, VENDOR_COUNT };
+#include "vendor/vendor.h"
 
 enum { MAX_GPUS = 256, MAX_CUS = 1024, MAX_NICS = 64 };
 
 /* A partition or a MIG instance is a GPU. Strings are printable, and empty where unknown. */
 struct gpu {
-    enum vendor vendor;
+    unsigned vendor;                /* an index into vendors[] */
     unsigned index;                 /* the runtime's number before any visibility variable */
     struct pci_address pci;         /* the device in sysfs, which its partitions share */
     unsigned partition, partitions; /* 0 of 1 on a whole GPU */
@@ -23,7 +22,7 @@ struct gpu {
     unsigned cus;           /* 0 if unknown, as the NVIDIA driver's files leave it */
     unsigned dies;          /* XCCs */
     unsigned grain;         /* the fewest CUs that a mask may hold; 0 if it cannot be masked */
-    unsigned row;           /* CUs in one grain for each shader engine */
+    unsigned cu_row;        /* CUs in one grain for each shader engine */
     unsigned max_processes; /* how many the driver runs at once; 0 if unknown */
 
     bool sramecc_on, sramecc_off; /* neither if the mode is unknown */
@@ -44,10 +43,11 @@ struct nic {
 
 struct machine {
     struct topology topology;
+    char boot_id[40]; /* empty for a machine file, or if it cannot be read */
 
     struct gpu *gpus; /* by vendor, then by index */
     unsigned gpu_count;
-    unsigned hidden_gpus[VENDOR_COUNT]; /* shut out by a device cgroup or a container */
+    unsigned hidden_gpus[MAX_VENDORS]; /* shut out by a device cgroup or a container */
     char gpu_fault[160];   /* why a driver's GPUs are all unusable, such as a missing permission */
     bool xnack_by_default; /* amdgpu was loaded with noretry=0 */
     bool mps;              /* NVIDIA's MPS daemon is running */
@@ -57,14 +57,14 @@ struct machine {
     unsigned nic_count;
     struct idset barred_nodes; /* NUMA nodes whose memory a cpuset denies */
 
-    /* Only a description has these; on a live node the CPUs are the job's matter. */
+    /* Only a machine file has these; on a live node the CPUs are the job's matter. */
     bool described;
     struct idset allowed_cpus;
-    const char *unknowns; /* what the description cannot tell, as a sentence, or NULL */
+    const char *unknowns; /* what the file cannot tell, as a sentence, or NULL */
 };
 
-/* Reads this node without starting a GPU library. The caller frees *machine with machine_free(),
- * also after a failure. */
+/* Reads this node without starting a GPU library. If the cache cannot answer, a child process asks
+ * hwloc. The caller frees *machine with machine_free(), also after a failure. */
 bool machine_read(struct machine *machine, char *const *env, struct error *err);
 
 /* Its second half, for a machine that has its topology. `root` holds the node's sys/, proc/ and
@@ -77,6 +77,18 @@ bool machine_read_gpus(struct machine *machine, const char *root, char *const *e
 bool machine_read_details(struct machine *machine, const char *root, struct error *err);
 void machine_read_barred_nodes(struct machine *machine);
 
+/* Appends the InfiniBand ports and Slingshot cards of the node in `root` that are up. */
+bool nic_read(struct machine *machine, const char *root, struct error *err);
+
+/* Reads a file from machine_file_save(), plain lstopo XML, or a directory with a node's sys/. The
+ * machine has its details and is `described`. The caller frees it, also after a failure. */
+bool machine_file_load(struct machine *machine, const char *path, struct error *err);
+
+/* Writes this node, read with its details, as hwloc XML, as the owner of `allowed_cpus` sees it.
+ * The file is replaced whole or not at all. */
+bool machine_file_save(const struct machine *machine, const struct idset *allowed_cpus,
+                       const char *path, struct error *err);
+
 void machine_free(struct machine *machine);
 
 /* For readers: append a copy. A GPU is given the next index of its vendor. */
@@ -84,17 +96,14 @@ bool machine_add_gpu(struct machine *machine, const struct gpu *gpu, struct erro
 bool machine_add_nic(struct machine *machine, const struct nic *nic, struct error *err);
 
 /* For readers, once all GPUs are there with their vendor, pci and partition: fills in partitions,
- * physical and, from the PCI device, near, device_id and an NVIDIA GPU's target. */
+ * physical and, from the PCI device, near, device_id and what follows from that. */
 void machine_locate_gpus(struct machine *machine);
 
 /* The hidden GPUs of all vendors. */
 unsigned machine_count_hidden(const struct machine *machine);
 
-/* The address that the runtime reports: AMD's has the partition in place of the function. */
+/* The address that the runtime reports, which may have the partition as its function. */
 struct pci_address gpu_address(const struct gpu *gpu);
 
-/* "AMD", "NVIDIA" */
-const char *vendor_name(enum vendor vendor);
-
 /* Whether the device can be one of that vendor's GPUs, which a server's VGA chip cannot. */
-bool vendor_owns(enum vendor vendor, const struct pci_device *device);
+bool vendor_owns(unsigned vendor, const struct pci_device *device);

@@ -1,9 +1,8 @@
-#include "machine/nic.h"
-
+/* The network cards that MPI can use. */
 #include "base/file.h"
+#include "machine/machine.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <string.h>
 
 /* False for a card that is not a PCI device, such as a software one. */

@@ -6,7 +6,7 @@
 size_t topology_size(struct topology_counts count)
 {
     return sizeof count + count.pci_devices * sizeof(struct pci_device) +
-           count.identities * sizeof(struct identity) + count.cores * sizeof(struct core) +
+           count.gpu_names * sizeof(struct gpu_name) + count.cores * sizeof(struct core) +
            count.numas * sizeof(struct numa) +
            (count.cpus + (size_t)count.numas * count.numas) * sizeof(uint16_t);
 }
@@ -21,8 +21,8 @@ bool topology_allocate(struct topology *topology, struct topology_counts count, 
     topology->block = block;
     topology->count = count;
     topology->pci_devices = (struct pci_device *)(block + 1);
-    topology->identities = (struct identity *)(topology->pci_devices + count.pci_devices);
-    topology->cores = (struct core *)(topology->identities + count.identities);
+    topology->gpu_names = (struct gpu_name *)(topology->pci_devices + count.pci_devices);
+    topology->cores = (struct core *)(topology->gpu_names + count.gpu_names);
     topology->numas = (struct numa *)(topology->cores + count.cores);
     topology->os_cpus = (uint16_t *)(topology->numas + count.numas);
     topology->distances = topology->os_cpus + count.cpus;
@@ -41,9 +41,9 @@ static int compare_devices(const void *a, const void *b)
                        ((const struct pci_device *)b)->address);
 }
 
-/* Moves the topology into a block with these devices and identities, as many as `count` says. */
+/* Moves the topology into a block with these devices and gpu_names, as many as `count` says. */
 static bool topology_refill(struct topology *topology, struct topology_counts count,
-                            const struct pci_device *devices, const struct identity *identities,
+                            const struct pci_device *devices, const struct gpu_name *gpu_names,
                             struct error *err)
 {
     const char *end = (const char *)topology->block + topology_size(topology->count);
@@ -53,7 +53,7 @@ static bool topology_refill(struct topology *topology, struct topology_counts co
         return false;
     memcpy(whole.pci_devices, devices, count.pci_devices * sizeof *devices);
     qsort(whole.pci_devices, count.pci_devices, sizeof *devices, compare_devices);
-    memcpy(whole.identities, identities, count.identities * sizeof *identities);
+    memcpy(whole.gpu_names, gpu_names, count.gpu_names * sizeof *gpu_names);
     memcpy(whole.cores, topology->cores, (size_t)(end - (const char *)topology->cores));
     topology_free(topology);
     *topology = whole;
@@ -66,16 +66,16 @@ bool topology_set_devices(struct topology *topology, const struct pci_device *de
     struct topology_counts counts = topology->count;
 
     counts.pci_devices = count;
-    return topology_refill(topology, counts, devices, topology->identities, err);
+    return topology_refill(topology, counts, devices, topology->gpu_names, err);
 }
 
-bool topology_set_identities(struct topology *topology, const struct identity *identities,
-                             unsigned count, struct error *err)
+bool topology_set_gpu_names(struct topology *topology, const struct gpu_name *gpu_names,
+                            unsigned count, struct error *err)
 {
     struct topology_counts counts = topology->count;
 
-    counts.identities = count;
-    return topology_refill(topology, counts, topology->pci_devices, identities, err);
+    counts.gpu_names = count;
+    return topology_refill(topology, counts, topology->pci_devices, gpu_names, err);
 }
 
 struct core_span topology_span_of_cpus(const struct topology *topology, const struct idset *cpus)

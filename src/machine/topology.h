@@ -43,21 +43,21 @@ struct pci_device {
 };
 
 /* What a driver is slow to tell of a GPU, and holds for as long as it is bound to the device. */
-struct identity {
+struct gpu_name {
     struct pci_address address;
     uint32_t minor;
     char uuid[64], name[64];
 };
 
 struct topology_counts {
-    uint32_t cpus, cores, numas, pci_devices, identities;
+    uint32_t cpus, cores, numas, pci_devices, gpu_names;
 };
 
 /* The arrays lie end to end in one allocation, which starts with a copy of `count`. */
 struct topology {
     struct topology_counts count;
     struct pci_device *pci_devices;
-    struct identity *identities; /* of some GPUs, if the topology is cached */
+    struct gpu_name *gpu_names; /* of some GPUs, if the topology is cached */
     struct core *cores;
     struct numa *numas;
     uint16_t *os_cpus;
@@ -74,8 +74,8 @@ void topology_free(struct topology *topology);
 /* Each gives a copy of these to a topology that has none. Devices may be in any order. */
 bool topology_set_devices(struct topology *topology, const struct pci_device *devices,
                           unsigned count, struct error *err);
-bool topology_set_identities(struct topology *topology, const struct identity *identities,
-                             unsigned count, struct error *err);
+bool topology_set_gpu_names(struct topology *topology, const struct gpu_name *gpu_names,
+                            unsigned count, struct error *err);
 
 static inline unsigned topology_distance(const struct topology *topology, unsigned from_numa,
                                          unsigned to_numa)

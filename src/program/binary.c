@@ -1,4 +1,4 @@
-#include "program/binary.h"
+#include "program/formats.h"
 
 struct extent extent_part(struct extent whole, uint64_t at, uint64_t size)
 {

@@ -1,8 +1,6 @@
 /* CUDA: a container of cubins and PTX for each source file, and one that nvcc's link adds. */
 #include "program/formats.h"
 
-#include <stdio.h>
-
 enum { KIND_PTX = 1, KIND_CUBIN = 2, FLAG_SPECIFIC = 0x100000, FLAG_FAMILY = 0x200000 };
 
 /* Sizes that code exceeds and, without debug information, an image with no code does not. */
@@ -114,5 +112,5 @@ static bool cuda_read_containers(struct program *program, struct binary *binary,
 void cuda_read(struct program *program, struct binary *binary)
 {
     if (!cuda_read_containers(program, binary, binary_section(binary, ".nv_fatbin")))
-        program->partial[VENDOR_NVIDIA] = true;
+        program_miss_target(program, "sm_");
 }

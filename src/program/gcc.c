@@ -3,7 +3,6 @@
 #include "program/formats.h"
 
 #include <ctype.h>
-#include <stdio.h>
 
 /* By the low byte of e_flags. */
 static const char *const processors[256] = {
@@ -94,7 +93,7 @@ void gcc_read(struct program *program, struct binary *binary)
 {
     if (!gcn_read(program, binary, ".data.rel.ro") && !gcn_read(program, binary, ".rodata") &&
         !gcn_is_absent(binary))
-        program->partial[VENDOR_AMD] = true;
+        program_miss_target(program, "gfx");
     if (!ptx_read(program, binary))
-        program->partial[VENDOR_NVIDIA] = true;
+        program_miss_target(program, "compute_");
 }

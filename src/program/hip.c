@@ -160,5 +160,5 @@ void hip_read(struct program *program, struct binary *binary)
     /* With a kpack reference, the code is in other files. */
     if (binary_section(binary, ".rocm_kpack_ref").size > 0 ||
         !hip_read_bundles(program, binary, binary_section(binary, ".hip_fatbin")))
-        program->partial[VENDOR_AMD] = true;
+        program_miss_target(program, "gfx");
 }

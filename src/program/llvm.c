@@ -114,6 +114,7 @@ void llvm_read(struct program *program, struct binary *binary)
         !llvm_read_records(program, binary, binary_section(binary, ".llvm.offloading"))) {
         /* An xnack+ image alone would mislead, if its xnack- twin is among those not read. */
         program->target_count = before;
-        program->partial[VENDOR_AMD] = program->partial[VENDOR_NVIDIA] = true;
+        for (unsigned vendor = 0; vendor < vendor_count; vendor++)
+            program->partial[vendor] = true;
     }
 }

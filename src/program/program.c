@@ -1,18 +1,15 @@
 #include "program/formats.h"
 
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
 #include <sys/stat.h>
 
 bool program_add_target(struct program *program, enum toolchain toolchain, struct text id)
 {
-    bool amd = text_matches(id, "gfx* amdgcnspirv");
-    struct program_target target = {.vendor = amd ? VENDOR_AMD : VENDOR_NVIDIA};
+    struct program_target target = {.vendor = vendor_of_target(id)};
 
     text_copy(target.id, sizeof target.id, id);
     if (strspn(target.id, "abcdefghijklmnopqrstuvwxyz0123456789_:+-") != id.length ||
-        !(amd || text_matches(id, "sm_* compute_*")))
+        target.vendor == vendor_count)
         return false;
     for (unsigned i = 0; i < program->target_count; i++)
         if (strcmp(program->targets[i].id, target.id) == 0)
@@ -23,6 +20,14 @@ bool program_add_target(struct program *program, enum toolchain toolchain, struc
         program->toolchain = toolchain;
     program->targets[program->target_count++] = target;
     return true;
+}
+
+void program_miss_target(struct program *program, const char *like)
+{
+    unsigned vendor = vendor_of_target(text_of(like));
+
+    if (vendor < vendor_count)
+        program->partial[vendor] = true;
 }
 
 /* Nothing is opened before it is known to be a file: opening a device can block, or start it. */
@@ -87,20 +92,10 @@ void program_read(struct program *program, const char *name, const char *path_va
     cuda_read(program, &binary);
 }
 
-bool program_has_code_for(const struct program *program, enum vendor vendor)
+bool program_has_code_for(const struct program *program, unsigned vendor)
 {
     for (unsigned i = 0; i < program->target_count; i++)
         if (program->targets[i].vendor == vendor)
             return true;
     return false;
-}
-
-bool program_needs_xnack(const struct program *program)
-{
-    if (program->unified_memory)
-        return program_has_code_for(program, VENDOR_AMD) || program->partial[VENDOR_AMD];
-    for (unsigned i = 0; i < program->target_count; i++)
-        if (program->targets[i].vendor == VENDOR_AMD && !strstr(program->targets[i].id, ":xnack+"))
-            return false;
-    return program_has_code_for(program, VENDOR_AMD);
 }

@@ -7,7 +7,7 @@ enum { MAX_TARGETS = 64 };
 
 /* GPU code for one processor. */
 struct program_target {
-    enum vendor vendor;
+    unsigned vendor;
     char id[48]; /* printable: "gfx90a:xnack+", "gfx9-generic", "sm_90a", "compute_80" */
 };
 
@@ -19,17 +19,14 @@ struct program {
     char path[PATH_MAX]; /* where it was found */
     unsigned target_count;
     struct program_target targets[MAX_TARGETS];
-    enum toolchain toolchain;   /* of the first target */
-    bool partial[VENDOR_COUNT]; /* it may have code for that vendor besides the targets */
-    bool unified_memory;        /* requires unified_shared_memory */
-    bool cooperative;           /* imports HIP's cooperative launch */
+    enum toolchain toolchain;  /* of the first target */
+    bool partial[MAX_VENDORS]; /* it may have code for that vendor besides the targets */
+    bool unified_memory;       /* requires unified_shared_memory */
+    bool cooperative;          /* imports HIP's cooperative launch */
 };
 
 /* Reads the file that execvp() would run for `name` with that PATH, which may be NULL. It cannot
  * fail: what cannot be read is not known. */
 void program_read(struct program *program, const char *name, const char *path_variable);
 
-bool program_has_code_for(const struct program *program, enum vendor vendor);
-
-/* Whether it runs right only with XNACK on. */
-bool program_needs_xnack(const struct program *program);
+bool program_has_code_for(const struct program *program, unsigned vendor);

@@ -3,7 +3,7 @@
  * or two bytes, if any are left over, give the size that the file is cut to. */
 #include "fuzz.h"
 
-#include "machine/cache.h"
+#include "machine/readers.h"
 
 #include <sys/mman.h>
 

@@ -5,7 +5,7 @@
  *     pci TEXT      a PCI device; the text's bytes choose its address and kind
  *     os NAME       an OS device below that PCI device */
 #include "../../gpurun/view.h"
-#include "machine/description_parts.h"
+#include "machine/readers.h"
 
 #include <string.h>
 
@@ -95,7 +95,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     AUTO_FREE char *raw = calloc(size + 1, 1);
     AUTO_FREE char *xml = NULL;
     AUTO(machine) machine = {0};
-    AUTO(survey) survey = {0};
+    AUTO(tree) tree = {0};
     struct error err;
     size_t length;
     FILE *out = open_memstream(&xml, &length);
@@ -103,10 +103,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (!raw || !out)
         abort();
     memcpy(raw, data, size);
-    description_tidy(raw, size, &err);
+    machine_file_tidy(raw, size, &err);
     write_xml(out, (struct text){(const char *)data, size});
     fclose(out);
-    if (description_parse(&machine, &survey, (struct survey_source){.xml = xml}, &err))
+    if (machine_file_parse(&machine, &tree, &(struct hwloc_source){.xml = xml}, &err))
         plan_and_show(&machine, size);
     return 0;
 }

@@ -4,9 +4,6 @@
  *     @PLACE/PATH>NAME   makes a link to the PCI device of that name */
 #include "fuzz.h"
 
-#include "machine/drivers.h"
-#include "machine/nic.h"
-
 #include <fcntl.h>
 #include <ftw.h>
 #include <sys/stat.h>
@@ -121,15 +118,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     tree_write(root, lines.at);
     node_make_topology(&machine.topology);
     job_imagine_on_node(&job, (unsigned)(size % 23) + 1);
-    bool read = amd_read(&machine, root, job.env, &err) &&
-                nvidia_read(&machine, root, job.env, &err) && nic_read(&machine, root, &err);
-    amd_read_details(&machine, root);
+    bool read = machine_read_gpus(&machine, root, job.env, &err) &&
+                machine_read_details(&machine, root, &err);
     nftw(root, entry_remove, 16, FTW_DEPTH | FTW_PHYS);
     if (!read) {
         assert(*err.text);
         return 0;
     }
-    machine_locate_gpus(&machine);
     machine_verify(&machine);
     plan_verify((struct facts){&machine, &job, &request, &(struct program){.path = ""}});
     return 0;

@@ -1,7 +1,7 @@
 /* The GPUs and network cards on the PCI bus, and the cores near each. They are read from sysfs
  * unless hwloc holds them already: its own scan reads the configuration space of every device,
- * which can take longer than all the rest of a survey. */
-#include "machine/bus.h"
+ * which can take longer than all the rest of its work. */
+#include "machine/readers.h"
 
 #include "base/file.h"
 
@@ -10,7 +10,7 @@
 #define PCI_DEVICES "%s/sys/bus/pci/devices"
 
 struct bus {
-    const struct survey *survey;
+    const struct tree *tree;
     const struct topology *topology;
     int directory; /* PCI_DEVICES, or -1 for XML */
     struct pci_device *devices;
@@ -64,7 +64,7 @@ static void add_from_hwloc(struct bus *bus, hwloc_obj_t object)
 {
     const struct hwloc_pcidev_attr_s *pci = &object->attr->pcidev;
     struct pci_device device = {
-        .address = survey_pci_address(object),
+        .address = tree_pci_address(object),
         .vendor_id = pci->vendor_id,
         .device_id = pci->device_id,
         .class_id = pci->class_id,
@@ -75,8 +75,8 @@ static void add_from_hwloc(struct bus *bus, hwloc_obj_t object)
     for (; !object->cpuset; object = object->parent)
         if (object->type != HWLOC_OBJ_BRIDGE ||
             object->attr->bridge.upstream_type == HWLOC_OBJ_BRIDGE_PCI)
-            device.root_port = survey_pci_address(object);
-    struct idset local_cpus = survey_cpus(bus->survey, bus->topology, object->cpuset);
+            device.root_port = tree_pci_address(object);
+    struct idset local_cpus = tree_cpus(bus->tree, bus->topology, object->cpuset);
 
     bus_add(bus, device, &local_cpus);
 }
@@ -106,7 +106,7 @@ static bool read_wiring(const struct bus *bus, struct pci_address address, struc
 {
     enum { FIRST_BUS = 0xc0, BUSES_PER_BRIDGE = 4, CORES_PER_GROUP = 8, CORES = 64 };
     static const unsigned groups[] = {6, 7, 2, 3, 0, 1, 4, 5};
-    const char *board = survey_info(survey_first(bus->survey, HWLOC_OBJ_MACHINE), "DMIBoardName");
+    const char *board = tree_info(tree_first(bus->tree, HWLOC_OBJ_MACHINE), "DMIBoardName");
     unsigned bridge = ((unsigned)address.bus - FIRST_BUS) / BUSES_PER_BRIDGE;
 
     if (!text_is(text_of(board), "HPE CRAY EX235A") || address.domain || bridge >= LENGTH(groups))
@@ -143,19 +143,19 @@ static void add_from_sysfs(struct bus *bus, const char *name)
     bus_add(bus, device, &local_cpus);
 }
 
-bool bus_read(const struct survey *survey, struct topology *topology, struct error *err)
+bool pci_read(const struct tree *tree, struct topology *topology, struct error *err)
 {
-    hwloc_obj_t first = survey_first(survey, HWLOC_OBJ_PCI_DEVICE);
+    hwloc_obj_t first = tree_first(tree, HWLOC_OBJ_PCI_DEVICE);
     AUTO(listing) names = {0};
 
-    if (!first && survey->root)
-        names = file_list(PCI_DEVICES, survey->root);
+    if (!first && tree->root)
+        names = file_list(PCI_DEVICES, tree->root);
     size_t most = names.count;
     for (hwloc_obj_t object = first; object; object = object->next_cousin)
         most++;
     AUTO_FREE struct pci_device *devices = calloc(most + 1, sizeof *devices);
-    AUTO_CLOSE int directory = survey->root ? file_open_directory(PCI_DEVICES, survey->root) : -1;
-    struct bus bus = {survey, topology, directory, devices, 0};
+    AUTO_CLOSE int directory = tree->root ? file_open_directory(PCI_DEVICES, tree->root) : -1;
+    struct bus bus = {tree, topology, directory, devices, 0};
 
     if (!devices)
         return fail_memory(err);

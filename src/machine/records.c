@@ -1,14 +1,13 @@
-/* gpurun's part of a description, as <info> elements of the root, which hwloc's tools carry along:
+/* gpurun's part of a machine file, as <info> elements of the root, which hwloc's tools carry along:
  *
  *     <info name="gpurunFormat" value="1"/>
  *     <info name="gpurunGPU" value="vendor=AMD; pci=0000:c1:00.0; cus=110; ..."/>
  *
  * A field that is 0 or empty is left out and an unknown one is skipped, so fields can be added
  * without a new format. */
-#include "machine/description_parts.h"
+#include "machine/readers.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 
 #define FORMAT_INFO "gpurunFormat"
@@ -29,14 +28,20 @@ struct record {
 
 static const struct field {
     const char *record, *key;
-    enum { FIELD_NUMBER, FIELD_FLAG, FIELD_STRING, FIELD_SET, FIELD_ADDRESS } type;
+    enum {
+        FIELD_NUMBER,
+        FIELD_FLAG,
+        FIELD_STRING,
+        FIELD_SET,
+        FIELD_ADDRESS,
+        FIELD_PER_VENDOR
+    } type;
     unsigned offset, size;
     unsigned most; /* of a number */
 } fields[] = {
     {"gpurunNode", "allowed_cpus", FIELD_SET, AT(node.allowed_cpus), 0},
     {"gpurunNode", "barred_nodes", FIELD_SET, AT(node.barred_nodes), 0},
-    {"gpurunNode", "hidden_amd", FIELD_NUMBER, AT(node.hidden_gpus[VENDOR_AMD]), UINT16_MAX},
-    {"gpurunNode", "hidden_nvidia", FIELD_NUMBER, AT(node.hidden_gpus[VENDOR_NVIDIA]), UINT16_MAX},
+    {"gpurunNode", "hidden_", FIELD_PER_VENDOR, AT(node.hidden_gpus[0]), UINT16_MAX},
     {"gpurunNode", "gpu_fault", FIELD_STRING, AT(node.gpu_fault), 0},
     {"gpurunNode", "xnack_by_default", FIELD_FLAG, AT(node.xnack_by_default), 1},
     {"gpurunNode", "mps", FIELD_FLAG, AT(node.mps), 1},
@@ -51,7 +56,7 @@ static const struct field {
     {"gpurunGPU", "cus", FIELD_NUMBER, AT(gpu.cus), MAX_CUS},
     {"gpurunGPU", "dies", FIELD_NUMBER, AT(gpu.dies), MAX_CUS},
     {"gpurunGPU", "grain", FIELD_NUMBER, AT(gpu.grain), 2 * MAX_CUS},
-    {"gpurunGPU", "row", FIELD_NUMBER, AT(gpu.row), 2 * MAX_CUS},
+    {"gpurunGPU", "row", FIELD_NUMBER, AT(gpu.cu_row), 2 * MAX_CUS},
     {"gpurunGPU", "max_processes", FIELD_NUMBER, AT(gpu.max_processes), UINT16_MAX},
     {"gpurunGPU", "sramecc_on", FIELD_FLAG, AT(gpu.sramecc_on), 1},
     {"gpurunGPU", "sramecc_off", FIELD_FLAG, AT(gpu.sramecc_off), 1},
@@ -70,6 +75,36 @@ static const struct field {
 
 static const char *const nic_kinds[] = {
     [NIC_INFINIBAND] = "InfiniBand", [NIC_SLINGSHOT] = "Slingshot"};
+
+/* The fields of a record in turn. A number for each vendor is a field for each, whose key ends in
+ * the vendor's name. Start with zeros. */
+struct cursor {
+    size_t row;
+    unsigned vendor;
+    struct field field;
+    char key[32];
+};
+
+static bool cursor_next(struct cursor *cursor, const char *record)
+{
+    while (cursor->row < LENGTH(fields) && strcmp(fields[cursor->row].record, record) != 0)
+        cursor->row++;
+    if (cursor->row == LENGTH(fields))
+        return false;
+    struct field *field = &cursor->field;
+
+    *field = fields[cursor->row];
+    if (field->type == FIELD_PER_VENDOR) {
+        field->key = text_format(cursor->key, sizeof cursor->key, "%s%s", field->key,
+                                 vendors[cursor->vendor]->name);
+        for (char *letter = cursor->key; *letter; letter++)
+            *letter = (char)tolower((unsigned char)*letter);
+        field->offset += cursor->vendor * field->size;
+        cursor->vendor = (cursor->vendor + 1) % vendor_count;
+    }
+    cursor->row += cursor->vendor == 0;
+    return true;
+}
 
 /* hwloc drops bytes that are not ASCII, so they are written as in a URL. */
 static void write_string(FILE *out, const char *string)
@@ -136,7 +171,7 @@ static bool read_field(const struct field *field, struct record *record, struct 
     return true;
 }
 
-static bool write_record(const struct survey *survey, const char *name, const struct record *record,
+static bool write_record(const struct tree *tree, const char *name, const struct record *record,
                          struct error *err)
 {
     AUTO_FREE char *text = NULL;
@@ -145,14 +180,12 @@ static bool write_record(const struct survey *survey, const char *name, const st
 
     if (!out)
         return fail_memory(err);
-    for (size_t i = 0; i < LENGTH(fields); i++)
-        if (strcmp(fields[i].record, name) == 0)
-            write_field(out, &fields[i], record);
+    for (struct cursor cursor = {0}; cursor_next(&cursor, name);)
+        write_field(out, &cursor.field, record);
     bool lost = ferror(out);
 
     return (fclose(out) == 0 && !lost &&
-            survey->hwloc.hwloc_obj_add_info(survey_first(survey, HWLOC_OBJ_MACHINE), name, text) ==
-                0) ||
+            tree->hwloc.hwloc_obj_add_info(tree_first(tree, HWLOC_OBJ_MACHINE), name, text) == 0) ||
            fail_memory(err);
 }
 
@@ -162,29 +195,29 @@ static bool read_record(struct record *record, const struct hwloc_info_s *info, 
 
     for (struct text value; text_split(&rest, ';', &value);) {
         text_split(&value, '=', &key);
-        for (size_t i = 0; i < LENGTH(fields); i++)
-            if (strcmp(fields[i].record, info->name) == 0 && text_is(key, fields[i].key) &&
-                !(value.start && read_field(&fields[i], record, value)))
-                return fail(err, "%s cannot be \"%.*s\" in a %s record", fields[i].key,
+        for (struct cursor cursor = {0}; cursor_next(&cursor, info->name);)
+            if (text_is(key, cursor.field.key) &&
+                !(value.start && read_field(&cursor.field, record, value)))
+                return fail(err, "%s cannot be \"%.*s\" in a %s record", cursor.field.key,
                             (int)MIN(value.length, 40), value.start ? value.start : "", info->name);
     }
     return true;
 }
 
-bool records_write(const struct survey *survey, const struct machine *machine, struct error *err)
+bool records_write(const struct tree *tree, const struct machine *machine, struct error *err)
 {
     const struct topology *topology = &machine->topology;
-    bool written = survey->hwloc.hwloc_obj_add_info(survey_first(survey, HWLOC_OBJ_MACHINE),
-                                                    FORMAT_INFO, (char[]){'0' + FORMAT, '\0'}) == 0;
+    bool written = tree->hwloc.hwloc_obj_add_info(tree_first(tree, HWLOC_OBJ_MACHINE), FORMAT_INFO,
+                                                  (char[]){'0' + FORMAT, '\0'}) == 0;
 
-    written = written ? write_record(survey, "gpurunNode", &(struct record){.node = *machine}, err)
+    written = written ? write_record(tree, "gpurunNode", &(struct record){.node = *machine}, err)
                       : fail_memory(err);
     for (unsigned i = 0; written && i < machine->gpu_count; i++) {
         struct record record = {.gpu = machine->gpus[i]};
 
-        text_copy(record.kind, sizeof record.kind, text_of(vendor_name(record.gpu.vendor)));
+        text_copy(record.kind, sizeof record.kind, text_of(vendors[record.gpu.vendor]->name));
         topology_add_cpus(topology, record.gpu.near, &record.near_cpus);
-        written = write_record(survey, "gpurunGPU", &record, err);
+        written = write_record(tree, "gpurunGPU", &record, err);
     }
     for (unsigned i = 0; written && i < machine->nic_count; i++) {
         struct record record = {.nic = machine->nics[i]};
@@ -193,7 +226,7 @@ bool records_write(const struct survey *survey, const struct machine *machine, s
         text_copy(record.kind, sizeof record.kind, text_of(nic_kinds[record.nic.kind]));
         if (device)
             topology_add_cpus(topology, device->near, &record.near_cpus);
-        written = write_record(survey, "gpurunNIC", &record, err);
+        written = write_record(tree, "gpurunNIC", &record, err);
     }
     return written;
 }
@@ -214,15 +247,16 @@ static bool take_gpu(struct machine *machine, struct record *record, struct erro
 {
     struct gpu *gpu = &record->gpu;
 
-    while (gpu->vendor < VENDOR_COUNT && !text_is(text_of(record->kind), vendor_name(gpu->vendor)))
+    while (gpu->vendor < vendor_count &&
+           !text_is(text_of(record->kind), vendors[gpu->vendor]->name))
         gpu->vendor++;
-    if (gpu->vendor == VENDOR_COUNT)
+    if (gpu->vendor == vendor_count)
         return fail(err, "it has a GPU of the unknown vendor \"%s\"", record->kind);
     if (machine->gpu_count > 0 && gpu->vendor < machine->gpus[machine->gpu_count - 1].vendor)
         return fail(err, "its GPUs are not listed by vendor");
-    if (gpu->grain > 0 && (gpu->cus == 0 || gpu->row == 0 || gpu->row % gpu->grain != 0))
+    if (gpu->grain > 0 && (gpu->cus == 0 || gpu->cu_row == 0 || gpu->cu_row % gpu->grain != 0))
         return fail(err, "a GPU's cus=%u, grain=%u and row=%u do not fit together", gpu->cus,
-                    gpu->grain, gpu->row);
+                    gpu->grain, gpu->cu_row);
     gpu->near = restore_near(&machine->topology, gpu->pci, &record->near_cpus);
     return machine_add_gpu(machine, gpu, err);
 }
@@ -239,14 +273,14 @@ static bool take_nic(struct machine *machine, struct record *record, struct erro
     return machine_add_nic(machine, nic, err);
 }
 
-bool records_present(const struct survey *survey)
+bool records_present(const struct tree *tree)
 {
-    return survey_info(survey_first(survey, HWLOC_OBJ_MACHINE), FORMAT_INFO);
+    return tree_info(tree_first(tree, HWLOC_OBJ_MACHINE), FORMAT_INFO);
 }
 
 static bool check_format(hwloc_obj_t root, struct error *err)
 {
-    const char *text = survey_info(root, FORMAT_INFO);
+    const char *text = tree_info(root, FORMAT_INFO);
     unsigned format;
 
     if (!text_to_unsigned(text_of(text), &format) || format == 0)
@@ -256,9 +290,9 @@ static bool check_format(hwloc_obj_t root, struct error *err)
                 format, FORMAT);
 }
 
-bool records_read(struct machine *machine, const struct survey *survey, struct error *err)
+bool records_read(struct machine *machine, const struct tree *tree, struct error *err)
 {
-    hwloc_obj_t root = survey_first(survey, HWLOC_OBJ_MACHINE);
+    hwloc_obj_t root = tree_first(tree, HWLOC_OBJ_MACHINE);
 
     if (!check_format(root, err))
         return false;
@@ -274,7 +308,7 @@ bool records_read(struct machine *machine, const struct survey *survey, struct e
             return false;
     }
     machine_locate_gpus(machine);
-    if (survey_info(root, SIMULATED_INFO))
+    if (tree_info(root, SIMULATED_INFO))
         machine->unknowns = "simulated, not captured from real hardware";
     return true;
 }

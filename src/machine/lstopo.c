@@ -1,28 +1,24 @@
 /* Plain lstopo XML. Its PCI devices tell where the GPUs are; the OS devices below them, which
  * depend on how hwloc was built, may add their order, partitions, names and CU counts. */
-#include "machine/description_parts.h"
+#include "machine/readers.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { UNNUMBERED = UINT16_MAX, MAX_PARTITIONS = 8, MAX_PORTS = 4 };
 
-/* The OS devices whose numbers give the ROCm runtime's order, best first. Only the first is sure
- * to. NVIDIA's GPUs are in PCI order, as on a live node. */
-static const char *const numberings[] = {"opencl", "renderD", "rsmi"};
-
-#define DEVICES "opencl* rsmi* cuda* nvml*"
+#define NUMBERINGS LENGTH(((struct lstopo_hints *)0)->numberings)
 
 struct find {
     struct gpu gpu;
     unsigned partitions;
-    unsigned numbers[LENGTH(numberings)];
+    unsigned numbers[NUMBERINGS];
     unsigned order;
 };
 
 static bool is_named(hwloc_obj_t object, const char *patterns)
 {
-    return object->type == HWLOC_OBJ_OS_DEVICE && text_matches(text_of(object->name), patterns);
+    return object->type == HWLOC_OBJ_OS_DEVICE && patterns &&
+           text_matches(text_of(object->name), patterns);
 }
 
 /* The number that ends the name: 3 of "rsmi3" and of "opencl0d3". */
@@ -41,8 +37,8 @@ static unsigned number_of(hwloc_obj_t object)
 static struct text find_info(hwloc_obj_t device, const char *patterns, const char *name)
 {
     for (hwloc_obj_t child = device->io_first_child; child; child = child->next_sibling)
-        if (is_named(child, patterns) && text_of(survey_info(child, name)).length > 0)
-            return text_of(survey_info(child, name));
+        if (name && is_named(child, patterns) && text_of(tree_info(child, name)).length > 0)
+            return text_of(tree_info(child, name));
     return (struct text){"", 0};
 }
 
@@ -53,54 +49,56 @@ static void take_text(char *buffer, size_t size, struct text text)
     text_make_printable(buffer);
 }
 
-static void describe_gpu(struct gpu *gpu, hwloc_obj_t device)
+static void describe_gpu(struct gpu *gpu, hwloc_obj_t device, const struct lstopo_hints *hints)
 {
-    struct text amd_uuid = find_info(device, "rsmi*", "AMDUUID");
-    struct text model = find_info(device, DEVICES, "GPUModel"), target;
+    struct text uuid = find_info(device, hints->devices, hints->uuid_info);
+    struct text model = find_info(device, hints->devices, "GPUModel"), target;
 
-    /* ROCm's OpenCL gives "gfx90a:sramecc+:xnack-" as the model of a GPU it has no name for. */
-    if (text_matches(model, "gfx*") && text_split(&model, ':', &target))
+    /* OpenCL gives "gfx90a:sramecc+:xnack-" as the model of a GPU that it has no name for. */
+    if (vendor_of_target(model) == gpu->vendor && text_split(&model, ':', &target))
         take_text(gpu->target, sizeof gpu->target, target);
     else
         take_text(gpu->name, sizeof gpu->name, model);
-    take_text(gpu->name, sizeof gpu->name, text_of(survey_info(device, "PCIDevice")));
-    if (amd_uuid.length <= 16 && strspn(amd_uuid.start, "0") < amd_uuid.length)
-        snprintf(gpu->uuid, sizeof gpu->uuid, "GPU-%.*s%.*s", 16 - (int)amd_uuid.length,
-                 "0000000000000000", TEXT_ARGS(amd_uuid));
-    take_text(gpu->uuid, sizeof gpu->uuid, find_info(device, "nvml*", "NVIDIAUUID"));
-    if (!text_to_unsigned(find_info(device, "cuda*", "CUDAMultiProcessors"), &gpu->cus))
-        text_to_unsigned(find_info(device, "opencl*", "OpenCLComputeUnits"), &gpu->cus);
+    take_text(gpu->name, sizeof gpu->name, text_of(tree_info(device, "PCIDevice")));
+    if (hints->spell_uuid)
+        hints->spell_uuid(gpu, uuid);
+    else
+        text_copy(gpu->uuid, sizeof gpu->uuid, uuid);
+    text_make_printable(gpu->uuid);
+    if (!text_to_unsigned(find_info(device, hints->devices, hints->cus_info), &gpu->cus))
+        text_to_unsigned(find_info(device, hints->devices, "OpenCLComputeUnits"), &gpu->cus);
     if (gpu->cus > MAX_CUS)
         gpu->cus = 0;
 }
 
 /* A partition has a PCI function that does not exist, so hwloc may hang it on the bridge above. */
-static unsigned count_partitions(hwloc_obj_t device)
+static unsigned count_partitions(hwloc_obj_t device, const char *patterns)
 {
     bool alone = device->parent->type == HWLOC_OBJ_BRIDGE;
     unsigned below = 0, beside = 0;
 
     for (hwloc_obj_t child = device->io_first_child; child; child = child->next_sibling)
-        below += is_named(child, "rsmi*");
+        below += is_named(child, patterns);
     for (hwloc_obj_t other = device->parent->io_first_child; other; other = other->next_sibling) {
-        beside += is_named(other, "rsmi*");
+        beside += is_named(other, patterns);
         alone &= other == device || other->type == HWLOC_OBJ_OS_DEVICE;
     }
     return MIN(MAX(below + (alone ? beside : 0), 1), MAX_PARTITIONS);
 }
 
-static struct find find_of(hwloc_obj_t device, enum vendor vendor)
+static struct find find_of(hwloc_obj_t device, unsigned vendor)
 {
-    struct find find = {.gpu = {.vendor = vendor, .pci = survey_pci_address(device)},
-                        .partitions = count_partitions(device)};
+    const struct lstopo_hints *hints = &driver_of(vendor)->lstopo;
+    struct find find = {.gpu = {.vendor = vendor, .pci = tree_pci_address(device)},
+                        .partitions = count_partitions(device, hints->partitions)};
 
-    describe_gpu(&find.gpu, device);
-    for (size_t i = 0; i < LENGTH(numberings); i++) {
+    describe_gpu(&find.gpu, device, hints);
+    for (size_t i = 0; i < NUMBERINGS; i++) {
         find.numbers[i] = UNNUMBERED;
         for (hwloc_obj_t child = device->io_first_child; child; child = child->next_sibling) {
             struct text name = text_of(child->name);
 
-            if (vendor == VENDOR_AMD && text_skip(&name, numberings[i]))
+            if (hints->numberings[i] && text_skip(&name, hints->numberings[i]))
                 find.numbers[i] = MIN(find.numbers[i], number_of(child));
         }
     }
@@ -120,27 +118,28 @@ static bool sort_finds(struct find *finds, unsigned count)
 {
     size_t best = 0;
 
-    for (unsigned i = 0; i < count && best < LENGTH(numberings);) {
+    for (unsigned i = 0; i < count && best < NUMBERINGS;) {
         if (finds[i++].numbers[best] == UNNUMBERED)
             best++, i = 0;
     }
-    for (unsigned i = 0; i < count && best < LENGTH(numberings); i++)
+    for (unsigned i = 0; i < count && best < NUMBERINGS; i++)
         finds[i].order = finds[i].numbers[best];
     qsort(finds, count, sizeof *finds, compare_finds);
     return best == 0;
 }
 
-static bool add_gpus(struct machine *machine, const struct survey *survey, enum vendor vendor,
+static bool add_gpus(struct machine *machine, const struct tree *tree, unsigned vendor,
                      bool *ordered, struct error *err)
 {
-    struct find finds[MAX_GPUS];
+    AUTO_FREE struct find *finds = malloc(MAX_GPUS * sizeof *finds);
     unsigned count = 0;
     bool all_counted = true;
 
-    for (hwloc_obj_t pci = survey_first(survey, HWLOC_OBJ_PCI_DEVICE); pci;
-         pci = pci->next_cousin) {
+    if (!finds)
+        return fail_memory(err);
+    for (hwloc_obj_t pci = tree_first(tree, HWLOC_OBJ_PCI_DEVICE); pci; pci = pci->next_cousin) {
         const struct pci_device *device =
-            topology_find_pci(&machine->topology, survey_pci_address(pci));
+            topology_find_pci(&machine->topology, tree_pci_address(pci));
 
         if (!device || !vendor_owns(vendor, device))
             continue;
@@ -149,9 +148,10 @@ static bool add_gpus(struct machine *machine, const struct survey *survey, enum 
         finds[count] = find_of(pci, vendor);
         all_counted &= finds[count++].gpu.cus > 0;
     }
-    *ordered = sort_finds(finds, count);
+    if (count > 0)
+        *ordered = sort_finds(finds, count);
     for (struct find *find = finds; find < finds + count; find++) {
-        if (!all_counted) /* ranks are dealt by CU counts, which would then mislead */
+        if (!all_counted) /* ranks are spread by CU counts, which would then mislead */
             find->gpu.cus = 0;
         for (; find->gpu.partition < find->partitions; find->gpu.partition++)
             if (!machine_add_gpu(machine, &find->gpu, err))
@@ -162,7 +162,7 @@ static bool add_gpus(struct machine *machine, const struct survey *survey, enum 
 
 static bool add_nics(struct machine *machine, hwloc_obj_t object, struct error *err)
 {
-    struct nic nic = {.kind = NIC_SLINGSHOT, .pci = survey_pci_address(object->parent)};
+    struct nic nic = {.kind = NIC_SLINGSHOT, .pci = tree_pci_address(object->parent)};
 
     if (is_named(object, "hsn*")) {
         snprintf(nic.name, sizeof nic.name, "cxi%u", number_of(object));
@@ -174,7 +174,7 @@ static bool add_nics(struct machine *machine, hwloc_obj_t object, struct error *
         char key[sizeof "Port4294967295State"];
 
         snprintf(key, sizeof key, "Port%uState", nic.port);
-        bool active = text_is(text_of(survey_info(object, key)), "4");
+        bool active = text_is(text_of(tree_info(object, key)), "4");
 
         if (active && !machine_add_nic(machine, &nic, err))
             return false;
@@ -182,37 +182,33 @@ static bool add_nics(struct machine *machine, hwloc_obj_t object, struct error *
     return true;
 }
 
-static const char *list_unknowns(const struct machine *machine, bool amd_is_ordered)
+static const char *list_unknowns(const struct machine *machine, bool ordered)
 {
-#define PLAIN "plain lstopo XML does not tell "
-#define CURE "; gpurun --save on the node does"
     if (machine->topology.count.pci_devices == 0)
-        return "the file lists no PCI devices, so it does not tell whether the node has GPUs" CURE;
+        return "the file lists no PCI devices, so it does not tell whether the node has GPUs; "
+               "gpurun --save on the node does";
     if (machine->gpu_count == 0)
         return NULL;
-    if (machine->gpus[0].vendor != VENDOR_AMD)
-        return PLAIN "which GPUs a job may open, their MIG instances, or whether MPS runs" CURE;
-    if (machine->gpus[machine->gpu_count - 1].vendor != VENDOR_AMD)
-        return PLAIN "which GPUs a job may open, their order, or how ranks can split them" CURE;
-    if (amd_is_ordered)
-        return PLAIN
-            "which GPUs a job may open, or how their CUs are laid out, so this plan has no "
-            "CU masks" CURE;
-    return PLAIN "for sure how the runtime numbers the GPUs, which of them a job may open, or "
-                 "their CUs, so this plan has no CU masks" CURE;
+    unsigned vendor = machine->gpus[0].vendor;
+    const struct lstopo_hints *hints = &driver_of(vendor)->lstopo;
+
+    if (machine->gpus[machine->gpu_count - 1].vendor != vendor || !hints->unknowns)
+        return LSTOPO_UNKNOWNS(
+            "which GPUs a job may open, their order, or how ranks can split them");
+    return ordered && hints->unknowns_if_ordered ? hints->unknowns_if_ordered : hints->unknowns;
 }
 
-bool lstopo_read(struct machine *machine, const struct survey *survey, struct error *err)
+bool lstopo_read(struct machine *machine, const struct tree *tree, struct error *err)
 {
-    bool ordered[VENDOR_COUNT];
+    bool ordered = false;
 
-    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++)
-        if (!add_gpus(machine, survey, vendor, &ordered[vendor], err))
+    for (unsigned vendor = 0; vendor < vendor_count; vendor++)
+        if (!add_gpus(machine, tree, vendor, &ordered, err))
             return false;
     machine_locate_gpus(machine);
-    for (hwloc_obj_t os = survey_first(survey, HWLOC_OBJ_OS_DEVICE); os; os = os->next_cousin)
+    for (hwloc_obj_t os = tree_first(tree, HWLOC_OBJ_OS_DEVICE); os; os = os->next_cousin)
         if (os->parent->type == HWLOC_OBJ_PCI_DEVICE && !add_nics(machine, os, err))
             return false;
-    machine->unknowns = list_unknowns(machine, ordered[VENDOR_AMD]);
+    machine->unknowns = list_unknowns(machine, ordered);
     return true;
 }

@@ -1,16 +1,15 @@
-/* Writing a description. */
-#include "machine/description.h"
-
+/* Saving a machine file. */
 #include "base/file.h"
-#include "machine/description_parts.h"
+#include "base/subprocess.h"
+#include "machine/readers.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+
+enum { MAX_XML_BYTES = 64 << 20, HWLOC_SECONDS = 60 };
 
 /* These are false with errno set. */
 
@@ -79,28 +78,34 @@ static bool holds_a_program(const char *path)
            file_read(start, sizeof start, "%s", path) > 0 && !strstr(start, "<topology");
 }
 
-bool description_save(const struct machine *machine, const struct idset *allowed_cpus,
-                      const char *path, struct error *err)
+static bool export_xml(const void *machine, void *result, struct error *err)
 {
-    AUTO(survey) survey = {0};
-    struct machine seen = *machine;
+    struct tree tree = {0};
     char *xml;
     int size;
+
+    if (!tree_load(&tree, (struct hwloc_source){.root = "", .whole = true}, err) ||
+        !records_write(&tree, machine, err))
+        return false;
+    if (tree.hwloc.hwloc_topology_export_xmlbuffer(tree.handle, &xml, &size, 0) != 0)
+        return fail(err, "hwloc cannot write the topology as XML: %s", strerror(errno));
+    return memccpy(result, xml, '\0', MAX_XML_BYTES) || fail(err, "the node's XML is too long");
+}
+
+bool machine_file_save(const struct machine *machine, const struct idset *allowed_cpus,
+                       const char *path, struct error *err)
+{
+    struct machine seen = *machine;
+    const struct subprocess child = {export_xml, &seen, .seconds = HWLOC_SECONDS, .silent = true};
+    AUTO(shared) xml = {0};
 
     if (machine->described)
         return fail(err, "only the node that gpurun runs on can be saved, not a machine file");
     if (holds_a_program(path))
         return fail(err, "%.250s is a program, not a machine file, and is left as it is", path);
     seen.allowed_cpus = *allowed_cpus;
-    if (!survey_make(&survey, (struct survey_source){.root = "", .whole = true}, err) ||
-        !records_write(&survey, &seen, err))
-        return false;
-    if (survey.hwloc.hwloc_topology_export_xmlbuffer(survey.handle, &xml, &size, 0) != 0)
-        return fail(err, "hwloc cannot write the topology as XML: %s", strerror(errno));
-    bool saved =
-        write_file(path, xml) || fail(err, "cannot write %.250s: %s", path,
-                                      errno == ENXIO ? "nobody reads from it" : strerror(errno));
-
-    survey.hwloc.hwloc_free_xmlbuffer(survey.handle, xml);
-    return saved;
+    return subprocess_share(child, &xml, MAX_XML_BYTES, err) &&
+           (write_file(path, xml.memory) ||
+            fail(err, "cannot write %.250s: %s", path,
+                 errno == ENXIO ? "nobody reads from it" : strerror(errno)));
 }
