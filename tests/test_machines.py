@@ -4,10 +4,23 @@ import json
 import os
 import shutil
 
-from harness import Case, numbers
+from harness import BUILD, ROOT, Case, numbers, on
 from tree import KFD, Tree, as_list, properties
 
 CPU, NODE = "sys/devices/system/cpu", "sys/devices/system/node"
+
+SLOW_CORES = r"""
+#include "machine/machine.h"
+int main(int argc, char **argv) {
+    AUTO(machine) machine = {0};
+    struct error err;
+    if (!(argc > 1 ? machine_file_load(&machine, argv[1], &err)
+                   : machine_read(&machine, environ, &err)))
+        return 1;
+    for (unsigned core = 0; core < machine.topology.count.cores; core++)
+        putchar(machine.topology.cores[core].slow ? 's' : 'F');
+}
+"""
 
 
 class OddTree(Tree):
@@ -149,3 +162,38 @@ class OddMachines(Case):
         self.build({0: "0-271", 1: "272-543"}, [1, 0])
         self.assertEqual(self.rows(2), [(0, "272-543,816-1087", [1]), (1, "0-271,544-815", [0])])
         self.assertEqual(self.rows(1, "--cpus", "1020-1030"), [(0, "1020-1030", [1])])
+
+
+class SlowCores(Case):
+    def setUp(self):
+        self.program, self.file = f"{self.scratch()}/slow", f"{self.scratch()}/node.xml"
+        needs = self.succeed(["nm", "-D", f"{BUILD}/gpurun"]).stdout
+        objects = [f"{BUILD}/pic/{os.path.relpath(source, ROOT)[:-1]}o"
+                   for source in glob.glob(f"{ROOT}/src/*/**/*.c", recursive=True)]
+        self.succeed(["cc", "-D_GNU_SOURCE", f"-I{ROOT}/src", "-o", self.program, *objects, "-xc",
+                      "-", "-ldl", *["-fsanitize=address,undefined"] * ("__asan" in needs)],
+                     stdin=SLOW_CORES)
+
+    def test_intels_efficiency_cores_are_known_live_from_the_cache_and_from_a_saved_file(self):
+        script = f'"$0" && "$0" && gpurun --save {self.file} && "$0" {self.file}'
+        self.assertEqual(self.succeed(on("hybrid", "sh", "-c", script, self.program)).stdout,
+                         ("F" * 8 + "s" * 8) * 3)
+        self.assertEqual(self.succeed(on("workstation", self.program)).stdout, "F" * 16)
+
+    def test_arms_little_cores_are_slow_but_its_slightly_slower_big_ones_are_not(self):
+        tree = OddTree(self.scratch(), {0: "0-3"}, [])
+        for cpu, capacity in enumerate([718, 997, 731, 1024]):
+            tree.put(f"{CPU}/cpu{cpu}", cpu_capacity=capacity)
+        self.assertEqual(self.succeed([self.program, tree.root]).stdout, "sFsF")
+
+    def test_lstopos_kinds_count_by_type_or_capacity_but_not_by_frequency(self):
+        self.need("lstopo-no-graphics")
+        xml = self.succeed(["lstopo-no-graphics", "-i", "core:4 pu:1", "--of", "xml"]).stdout
+        for name, values, expected in [("CoreType", ("IntelCore", "IntelAtom"), "FFss"),
+                                       ("LinuxCapacity", (446, 1024), "ssFF"),
+                                       ("FrequencyMaxMHz", (5200, 3900), "FFFF")]:
+            kinds = "".join(f'<cpukind cpuset="{cpus}"><info name="{name}" value="{value}"/>'
+                            "</cpukind>" for cpus, value in zip(("0x3", "0xc"), values))
+            with open(self.file, "w") as f:
+                f.write(xml.replace("</topology>", f"{kinds}</topology>"))
+            self.assertEqual(self.succeed([self.program, self.file]).stdout, expected)

@@ -1,8 +1,12 @@
 /* Loads hwloc's tree, and turns it into a topology. */
 #include "machine/readers.h"
 
+#include "base/file.h"
+
 #include <errno.h>
 #include <string.h>
+
+static const char *const sonames[] = {"libhwloc.so.15", NULL};
 
 /* These would start a GPU library, visit every CPU, or repeat what Linux has told. */
 static const char *const unwanted_components[] = {"x86",  "pci",    "rsmi", "nvml",
@@ -68,7 +72,7 @@ bool tree_load(struct tree *tree, struct hwloc_source source, struct error *err)
     else if (!source.whole)
         setenv("HWLOC_ALLOW", "all", 1); /* or it searches all mounts for the cpuset */
     tree->root = source.root;
-    if (!hwloc_load(&tree->hwloc, (const char *[]){"libhwloc.so.15", NULL}, &missing))
+    if (!hwloc_load(&tree->hwloc, sonames, &missing))
         return fail(err, "hwloc 2 is not installed: %s", missing.text);
     return tree_discover(tree, source, with_pci) ||
            fail(err, "hwloc cannot read the topology: %s", strerror(errno));
@@ -116,6 +120,7 @@ struct idset tree_cpus(const struct tree *tree, const struct topology *topology,
 }
 
 enum { LOCAL_DISTANCE = 10, SOCKET_DISTANCE = 12, REMOTE_DISTANCE = 32 };
+enum { FULL_CAPACITY = 1024, ATOM_CAPACITY = 512, FAST_PERCENT = 80 };
 
 struct conversion {
     const struct tree *tree;
@@ -278,6 +283,88 @@ static void fill_distances(const struct conversion *conversion)
         hwloc->hwloc_distances_release(conversion->tree->handle, known);
 }
 
+static unsigned first_cpu(const struct topology *topology, unsigned core)
+{
+    return topology->os_cpus[topology->cores[core].first_thread];
+}
+
+/* hwloc's own search for kinds of cores would read three files for each CPU of every node. */
+static void read_capacities(const char *root, const struct topology *topology, uint16_t *capacities)
+{
+    struct idset atoms = {0};
+    char text[256];
+    unsigned capacity;
+
+    if (file_read(text, sizeof text, "%s/sys/devices/cpu_atom/cpus", root) > 0)
+        idset_parse_list(text_of(text), &atoms);
+    bool listed = idset_count(&atoms) > 0;
+
+    for (unsigned core = 0; core < topology->count.cores; core++) {
+        unsigned cpu = first_cpu(topology, core);
+
+        if (listed)
+            capacity = idset_has(&atoms, cpu) ? ATOM_CAPACITY : FULL_CAPACITY;
+        else if (topology->cores[topology->count.cores - 1].socket > 0 || /* no hybrid has two */
+                 file_read(text, sizeof text, "%s/sys/devices/system/cpu/cpu%u/cpu_capacity", root,
+                           cpu) < 0 ||
+                 !text_to_unsigned(text_of(text), &capacity))
+            return;
+        capacities[core] = (uint16_t)capacity;
+    }
+}
+
+#if HWLOC_API_VERSION >= 0x20400
+#define KIND_FUNCTIONS(F) F(hwloc_cpukinds_get_info) F(hwloc_bitmap_alloc) F(hwloc_bitmap_free)
+BUILD_LIBRARY(kinds, KIND_FUNCTIONS)
+
+/* Kinds that differ only in frequency do not count: many CPUs have a few favoured cores. */
+static void take_capacities(const struct tree *tree, const struct topology *topology,
+                            uint16_t *capacities)
+{
+    struct hwloc_info_s *infos;
+    struct kinds kinds;
+    struct error too_old;
+    unsigned count;
+
+    if (!kinds_load(&kinds, sonames, &too_old))
+        return;
+    hwloc_bitmap_t cpus = kinds.hwloc_bitmap_alloc();
+
+    for (unsigned kind = 0; cpus && kinds.hwloc_cpukinds_get_info(tree->handle, kind, cpus, NULL,
+                                                                  &count, &infos, 0) == 0;
+         kind++) {
+        struct hwloc_obj described = {.infos = infos, .infos_count = count};
+        struct text type = text_of(tree_info(&described, "CoreType"));
+        unsigned capacity = text_is(type, "IntelAtom") ? ATOM_CAPACITY : FULL_CAPACITY;
+
+        if (type.length == 0)
+            text_to_unsigned(text_of(tree_info(&described, "LinuxCapacity")), &capacity);
+        for (unsigned core = 0; core < topology->count.cores; core++)
+            if (tree->hwloc.hwloc_bitmap_isset(cpus, first_cpu(topology, core)))
+                capacities[core] = (uint16_t)capacity;
+    }
+    kinds.hwloc_bitmap_free(cpus);
+}
+#else
+#define take_capacities(...) (void)0
+#endif
+
+/* Arm's fast cores differ a little among themselves. A capacity of 0 is unknown. */
+static void mark_slow_cores(const struct tree *tree, struct topology *topology)
+{
+    uint16_t capacities[IDSET_LIMIT] = {0}, most = 0;
+
+    if (tree->root)
+        read_capacities(tree->root, topology, capacities);
+    else
+        take_capacities(tree, topology, capacities);
+    for (unsigned core = 0; core < topology->count.cores; core++)
+        most = MAX(most, capacities[core]);
+    for (unsigned core = 0; core < topology->count.cores; core++)
+        topology->cores[core].slow =
+            capacities[core] > 0 && capacities[core] * 100 < most * FAST_PERCENT;
+}
+
 bool tree_to_topology(const struct tree *tree, struct topology *topology, struct error *err)
 {
     struct conversion conversion = {.tree = tree, .topology = topology};
@@ -286,6 +373,7 @@ bool tree_to_topology(const struct tree *tree, struct topology *topology, struct
     if (!count_objects(&conversion, &count, err) || !topology_allocate(topology, count, err))
         return false;
     fill_cores(&conversion);
+    mark_slow_cores(tree, topology);
     fill_nodes(&conversion);
     fill_distances(&conversion);
     return pci_read(tree, topology, err);

@@ -18,6 +18,7 @@ enum { FORMAT = 1 };
 /* What the records are read into and written from. */
 struct record {
     struct machine node; /* without its arrays */
+    struct idset slow_cpus;
     struct gpu gpu;
     struct nic nic;
     struct idset near_cpus; /* of the GPU or the card: sysfs can tell more than hwloc keeps */
@@ -41,6 +42,7 @@ static const struct field {
 } fields[] = {
     {"gpurunNode", "allowed_cpus", FIELD_SET, AT(node.allowed_cpus), 0},
     {"gpurunNode", "barred_nodes", FIELD_SET, AT(node.barred_nodes), 0},
+    {"gpurunNode", "slow_cpus", FIELD_SET, AT(slow_cpus), 0},
     {"gpurunNode", "hidden_", FIELD_PER_VENDOR, AT(node.hidden_gpus[0]), UINT16_MAX},
     {"gpurunNode", "gpu_fault", FIELD_STRING, AT(node.gpu_fault), 0},
     {"gpurunNode", "xnack_by_default", FIELD_FLAG, AT(node.xnack_by_default), 1},
@@ -209,9 +211,12 @@ bool records_write(const struct tree *tree, const struct machine *machine, struc
     const struct topology *topology = &machine->topology;
     bool written = tree->hwloc.hwloc_obj_add_info(tree_first(tree, HWLOC_OBJ_MACHINE), FORMAT_INFO,
                                                   (char[]){'0' + FORMAT, '\0'}) == 0;
+    struct record node = {.node = *machine};
 
-    written = written ? write_record(tree, "gpurunNode", &(struct record){.node = *machine}, err)
-                      : fail_memory(err);
+    for (uint16_t core = 0; core < topology->count.cores; core++)
+        if (topology->cores[core].slow)
+            topology_add_cpus(topology, (struct core_span){core, 1}, &node.slow_cpus);
+    written = written ? write_record(tree, "gpurunNode", &node, err) : fail_memory(err);
     for (unsigned i = 0; written && i < machine->gpu_count; i++) {
         struct record record = {.gpu = machine->gpus[i]};
 
@@ -293,6 +298,7 @@ static bool check_format(hwloc_obj_t root, struct error *err)
 bool records_read(struct machine *machine, const struct tree *tree, struct error *err)
 {
     hwloc_obj_t root = tree_first(tree, HWLOC_OBJ_MACHINE);
+    struct topology *topology = &machine->topology;
 
     if (!check_format(root, err))
         return false;
@@ -303,6 +309,9 @@ bool records_read(struct machine *machine, const struct tree *tree, struct error
         if (!read_record(&record, &root->infos[i], err))
             return false;
         *machine = record.node;
+        for (unsigned core = 0; core < topology->count.cores; core++)
+            topology->cores[core].slow |=
+                idset_has(&record.slow_cpus, topology->os_cpus[topology->cores[core].first_thread]);
         if ((strcmp(name, "gpurunGPU") == 0 && !take_gpu(machine, &record, err)) ||
             (strcmp(name, "gpurunNIC") == 0 && !take_nic(machine, &record, err)))
             return false;

@@ -14,6 +14,7 @@ struct core {
     uint16_t l3;                    /* never spans NUMA nodes */
     uint16_t numa;                  /* an index into numas[] */
     uint16_t socket;
+    uint16_t slow; /* an efficiency core of a hybrid CPU */
 };
 
 /* Neighbouring cores. A count of 0 means that the locality is unknown. */
