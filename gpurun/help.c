@@ -1,6 +1,6 @@
-#include "help.h"
+#include "command.h"
 
-#include "option_table.h"
+#include "settings/option.h"
 
 #include <string.h>
 
@@ -11,7 +11,7 @@ void help_show(FILE *out)
     fputs("Usage: [mpirun -np N | srun] gpurun [OPTION...] [--] PROGRAM [ARGUMENT...]\n"
           "Gives each rank its GPU, the cores near it and its part of a shared GPU.\n",
           out);
-    for (const struct option_row *row = option_rows; row < option_rows + option_row_count; row++) {
+    for (const struct option_row *row = option_rows; row->names; row++) {
         if (row->heading)
             fprintf(out, "%s:\n", row->heading);
         if (!row->help)

@@ -2,14 +2,14 @@
  * with GPURUN_ are the environment. */
 #include "fuzz.h"
 
-#include "../../gpurun/options.h"
+#include "settings/settings.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     AUTO(lines) lines = lines_split(data, size);
     AUTO_FREE char **argv = calloc(lines.count + 1, sizeof *argv);
     AUTO_FREE char **env = calloc(lines.count + 1, sizeof *env);
-    AUTO(options) options = {0};
+    AUTO(settings) settings = {0};
     AUTO(machine) machine = {0};
     struct error err = {0};
     size_t words = 0, variables = 0;
@@ -21,17 +21,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
             env[variables++] = *line;
         else
             argv[words++] = *line;
-    if (!options_read(&options, argv, env, &err)) {
+    if (!settings_read(&settings, argv, env, &err)) {
         assert(*err.text);
         return 0;
     }
-    assert(options.argv >= argv && options.argv <= argv + words);
-    if (options.bypass || options.action >= ACTION_HELP)
+    assert(settings.argv >= argv && settings.argv <= argv + words);
+    if (settings.bypass || settings.action >= ACTION_HELP)
         return 0;
-    assert(request_check(&options.request, &err));
+    assert(settings_check(&settings, &err));
 
     node_make(&machine, 0);
-    job_imagine_on_node(&job, MAX(MAX(options.plan_ranks, options.override.ranks), 1));
-    plan_verify((struct facts){&machine, &job, &options.request, &(struct program){.path = ""}});
+    job_imagine_on_node(&job, MAX(MAX(settings.plan_ranks, settings.ranks), 1));
+    plan_verify((struct facts){&machine, &job, &settings, &(struct program){.path = ""}});
     return 0;
 }

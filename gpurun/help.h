@@ -1,6 +1,0 @@
-/* --help */
-#pragma once
-
-#include <stdio.h>
-
-void help_show(FILE *out);

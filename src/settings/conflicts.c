@@ -1,0 +1,58 @@
+/* Settings that cannot go together. */
+#include "settings/option.h"
+
+struct conflict {
+    bool holds;
+    const char *text;
+};
+
+static bool refuse_first(const struct conflict *conflicts, size_t count, struct error *err)
+{
+    for (size_t i = 0; i < count; i++)
+        if (conflicts[i].holds)
+            return fail(err, "%s", conflicts[i].text);
+    return true;
+}
+
+bool settings_check_action(const struct settings *settings, struct error *err)
+{
+    bool plans = settings->action == ACTION_PLAN, looks = plans || settings->action == ACTION_TOPO;
+    const struct conflict conflicts[] = {
+        {settings->format == FORMAT_JSON && !looks, "--json needs --plan N or --topo"},
+        {settings->format == FORMAT_SVG && !plans, "--svg needs --plan N"},
+        {settings->machine_file && !looks,
+         "--machine needs --plan N or --topo: a program runs on this node"},
+        {plans && (settings->has_rank || settings->ranks),
+         "--plan N shows all N ranks, and cannot go with --rank or --ranks"},
+    };
+
+    return refuse_first(conflicts, LENGTH(conflicts), err) &&
+           (settings->action != ACTION_SAVE || !*settings->argv ||
+            fail(err, "--save runs no program, but was given '%.100s'", *settings->argv));
+}
+
+bool settings_check(const struct settings *settings, struct error *err)
+{
+    bool several = settings->gpus_per_rank > 1, all = settings->visible == VISIBLE_ALL;
+    bool shares = settings->share_count > 0;
+    const struct conflict conflicts[] = {
+        {settings->bind == BIND_KEEP && idset_count(&settings->cpus) > 0,
+         "--cpus cannot go with --bind keep, which leaves the CPUs alone"},
+        {settings->bind == BIND_KEEP && settings->no_smt,
+         "--no-smt cannot go with --bind keep, which leaves the CPUs alone"},
+        {shares && settings->no_cu_mask,
+         "--cu-shares cannot go with --no-cu-mask: the shares are masks"},
+        {shares && several,
+         "--cu-shares cannot go with --gpus-per-rank: a rank with several GPUs gets no mask"},
+        {shares && settings->lease_slots,
+         "--cu-shares cannot go with --lease: a process takes whichever slot is free"},
+        {all && several, "--gpus-per-rank cannot go with --visible all, where the program picks "
+                         "one GPU by its rank"},
+        {all && settings->lease_slots,
+         "--lease cannot go with --visible all, where the program picks its GPU by its rank"},
+        {settings->zero_copy && settings->xnack == XNACK_OFF,
+         "--zero-copy cannot go with --xnack off: it needs XNACK"},
+    };
+
+    return refuse_first(conflicts, LENGTH(conflicts), err);
+}

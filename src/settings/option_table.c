@@ -1,0 +1,192 @@
+#include "settings/option.h"
+
+#include "base/env.h"
+
+#include <string.h>
+
+enum { MAX_SLOTS = 256, MAX_GPUS_PER_RANK = 256 };
+
+static bool refuse(const struct choice *choice, const char *expected, struct error *err)
+{
+    return fail(err, "%s is '%.*s', but must be %s", choice->name,
+                TEXT_QUOTE(text_of(choice->value)), expected);
+}
+
+static bool read_number(const struct choice *choice, void *number, struct error *err)
+{
+    return number_parse(choice->name, text_of(choice->value), choice->row->least, choice->row->most,
+                        number, err);
+}
+
+static bool read_number_or_all(const struct choice *choice, void *number, struct error *err)
+{
+    char expected[64];
+
+    *(unsigned *)number = ALL_GPUS;
+    snprintf(expected, sizeof expected, "a number from %u to %u, or all", choice->row->least,
+             choice->row->most);
+    return text_is(text_of(choice->value), "all") || read_number(choice, number, err) ||
+           refuse(choice, expected, err);
+}
+
+/* The row's words are in the order of the enumeration, from `least` on. */
+static bool read_word(const struct choice *choice, void *member, struct error *err)
+{
+    struct text words = text_of(choice->row->value), value = text_of(choice->value);
+    unsigned *number = member;
+
+    *number = choice->row->least;
+    for (struct text word; text_split(&words, '|', &word); ++*number)
+        if (word.length == value.length && strncasecmp(word.start, value.start, word.length) == 0)
+            return true;
+    return fail(err, "%s is '%.*s', but must be one of %s", choice->name, TEXT_QUOTE(value),
+                choice->row->value);
+}
+
+static bool check_word(const struct choice *choice, void *unused, struct error *err)
+{
+    (void)unused;
+    return read_word(choice, &(unsigned){0}, err);
+}
+
+static bool read_path(const struct choice *choice, void *path, struct error *err)
+{
+    *(const char **)path = choice->value;
+    return *choice->value || refuse(choice, "a path", err);
+}
+
+static bool read_seconds(const struct choice *choice, void *member, struct error *err)
+{
+    char *end;
+    double seconds = *(double *)member = strtod(choice->value, &end);
+
+    return (end > choice->value && text_of(end).length == 0 && seconds >= 0 && seconds <= 1e9) ||
+           refuse(choice, "a number of seconds", err);
+}
+
+static bool read_cpus(const struct choice *choice, void *cpus, struct error *err)
+{
+    return (idset_parse_list(text_of(choice->value), cpus) && idset_count(cpus) > 0) ||
+           refuse(choice, "a list of CPUs below 8192, such as 0-7,16", err);
+}
+
+static bool read_shares(const struct choice *choice, void *count, struct error *err)
+{
+    struct settings *settings = (void *)((char *)count - offsetof(struct settings, share_count));
+    struct text rest = text_of(choice->value);
+    unsigned part;
+
+    settings->share_count = 0;
+    for (struct text item; text_split(&rest, ',', &item);) {
+        if (item.length == 0 && !rest.start && settings->share_count > 0)
+            break;
+        if (settings->share_count == MAX_SHARES || !text_to_unsigned(item, &part) || part == 0 ||
+            part > MAX_SHARE)
+            return refuse(choice, "up to 64 whole numbers from 1 to 10000, such as 4,1,1", err);
+        settings->shares[settings->share_count++] = part;
+    }
+    return true;
+}
+
+#define MEMBER(member) offsetof(struct settings, member), sizeof((struct settings *)0)->member
+#define SET(member, constant) .sets = {{MEMBER(member), constant}}
+#define READ(reader, member) .read = (reader), .offset = offsetof(struct settings, member)
+#define NUMBER(member, from, to) READ(read_number, member), .least = (from), .most = (to)
+#define NUMBER_OR_ALL(member, to) READ(read_number_or_all, member), .least = 1, .most = (to)
+#define WORD(member, first) READ(read_word, member), .least = (first)
+
+/* AMD's scripts deal GPUs in turn whenever they make no masks. */
+#define AMD_NO_MASK                                                                                \
+    {MEMBER(no_cu_mask), true},                                                                    \
+    {                                                                                              \
+        MEMBER(order), ORDER_MODULO                                                                \
+    }
+
+const struct option_row option_rows[] = {
+    {"--bind", "near|all|keep", "cores near the GPU; all of the pool; as they are",
+     WORD(bind, BIND_NEAR), .heading = "Cores and memory"},
+    {"--cpus", "LIST", "use only these CPUs", READ(read_cpus, cpus)},
+    {"--no-smt", NULL, "one hardware thread of each core", SET(no_smt, true)},
+    {"--omp-bind", NULL, "pin one OpenMP thread to each core", SET(omp_bind, true)},
+    {"-m", NULL, "take memory only from the near NUMA nodes", SET(memory, MEMORY_BIND)},
+    {"-l", NULL, "take local memory first, and spill over", SET(memory, MEMORY_LOCAL)},
+    {"--nic", NULL, "name the nearest network card to MPI", SET(nic, true)},
+
+    {"--order", "block|cyclic", "neighbours share a GPU, or ranks take turns",
+     WORD(order, ORDER_BLOCK), .heading = "GPUs"},
+    {"--visible", "own|all|first|hip", "which GPUs the program sees", WORD(visible, VISIBLE_OWN)},
+    {"--gpus-per-rank", "N|all", "several GPUs, close to each other",
+     NUMBER_OR_ALL(gpus_per_rank, MAX_GPUS_PER_RANK)},
+    {"--cu-shares", "4,1,1", "unequal parts for the ranks of a GPU",
+     READ(read_shares, share_count)},
+    {"--no-cu-mask", NULL, "share a GPU without dividing it", SET(no_cu_mask, true)},
+    {"--xnack", "on|off", "let the GPU fault in host memory, or not", WORD(xnack, XNACK_ON)},
+    {"--zero-copy", NULL, "make OpenMP's map copy nothing", SET(zero_copy, true)},
+    {"--lease", "[=N]", "wait for one of N slots per GPU (default 1)", SET(lease_slots, 1),
+     NUMBER(lease_slots, 1, MAX_SLOTS)},
+    {"--lease-timeout", "SECONDS", "give up waiting", SET(has_lease_timeout, true),
+     READ(read_seconds, lease_timeout)},
+    {"--lease-dir", "DIR", "share leases with a group", READ(read_path, lease_directory)},
+
+    {"--plan", "N", "show the plan for N ranks", SET(action, ACTION_PLAN),
+     NUMBER(plan_ranks, 1, MAX_RANKS), .heading = "Look, and run nothing"},
+    {"--topo -topo", NULL, "show the node's GPUs", SET(action, ACTION_TOPO)},
+    {"--json", NULL, "either of them as JSON", SET(format, FORMAT_JSON)},
+    {"--svg", NULL, "the plan as a picture", SET(format, FORMAT_SVG)},
+    {"--save", "FILE", "describe this node in a file", SET(action, ACTION_SAVE),
+     READ(read_path, save_file)},
+    {"--machine", "FILE", "look at a described node, not this one", READ(read_path, machine_file)},
+    {"--check", NULL, "compare the plan with what the runtime gives", SET(action, ACTION_CHECK)},
+
+    {"--rank", "R", "this rank's number on the node, from 0", SET(has_rank, true),
+     NUMBER(rank, 0, MAX_RANKS - 1), .heading = "General"},
+    {"--ranks", "N", "how many ranks the node has", NUMBER(ranks, 1, MAX_RANKS)},
+    {"--strict", NULL, "treat warnings as errors", SET(strict, true)},
+    {"-v", NULL, "say where the rank landed", SET(verbosity, VERBOSITY_RANK)},
+    {"-vv -vvv", NULL, "and why", SET(verbosity, VERBOSITY_REASONS)},
+    {"-q --quiet -s", NULL, "drop warnings", SET(verbosity, VERBOSITY_QUIET)},
+    {"--help -h -help", NULL, "show this text", SET(action, ACTION_HELP)},
+    {"--version -version", NULL, "show the version", SET(action, ACTION_VERSION)},
+
+    {"-md", "[N]", SET(gpus_per_rank, 2), NUMBER_OR_ALL(gpus_per_rank, MAX_GPUS_PER_RANK)},
+    {"-nomask", .sets = {AMD_NO_MASK}},
+    {"-nm -nr", .sets = {AMD_NO_MASK, {MEMBER(memory), MEMORY_BIND}}},
+    {"-numactl", .sets = {{MEMBER(bind), BIND_NEAR}, {MEMBER(memory), MEMORY_BIND}}},
+    {"-taskset", .sets = {{MEMBER(bind), BIND_NEAR}, {MEMBER(memory), MEMORY_KEEP}}},
+    {"-nobind", .sets = {{MEMBER(bind), BIND_KEEP}, {MEMBER(memory), MEMORY_KEEP}}},
+    {"-dryrun", SET(action, ACTION_DRY_RUN)},
+    {"-rocmsmi -amdsmi", SET(smi_named, true)},
+    {0},
+};
+
+const struct option_row variable_rows[] = {
+    {"GPURUN_VERBOSE", NUMBER(verbosity, 0, 3)},
+    {"GPURUN_DEVICE_BIAS", SET(biased, true), NUMBER(device_bias, 0, UINT_MAX)},
+    {"GPURUN_VISIBLE_DEVICE_TYPES", READ(read_path, device_types)},
+    {"GPURUN_MASK_POLICY", "mutex|nomask|preset", .sets = {AMD_NO_MASK}, .read = check_word},
+    {0},
+};
+
+bool option_apply(struct settings *settings, const struct choice *choice, struct error *err)
+{
+    const struct option_row *row = choice->row;
+    const enum action action = settings->action;
+    const enum format format = settings->format;
+    char *members = (char *)settings;
+
+    for (const struct assignment *set = row->sets; set < row->sets + LENGTH(row->sets); set++)
+        if (set->size == sizeof(bool))
+            *(bool *)(members + set->offset) = set->constant;
+        else
+            memcpy(members + set->offset, &set->constant, set->size);
+    if (choice->value && !row->read(choice, members + row->offset, err))
+        return false;
+    if (action != ACTION_LAUNCH && settings->action != action &&
+        MAX(settings->action, action) < ACTION_HELP)
+        return fail(err, "%s cannot go with another of --plan, --topo, --save, --check and -dryrun",
+                    choice->name);
+    settings->action = MAX(settings->action, action);
+    settings->verbosity = MIN(settings->verbosity, VERBOSITY_REASONS);
+    return format == FORMAT_TEXT || settings->format == format ||
+           fail(err, "--json cannot go with --svg");
+}

@@ -1,0 +1,77 @@
+/* What the user asks for: by options, GPURUN_OPTIONS, the variables of AMD's scripts, or the
+ * library's calls. All zero is the default. */
+#pragma once
+
+#include "base/idset.h"
+
+enum action {
+    ACTION_LAUNCH,
+    ACTION_DRY_RUN,
+    ACTION_CHECK,
+    ACTION_PLAN,
+    ACTION_TOPO,
+    ACTION_SAVE,
+    ACTION_HELP,
+    ACTION_VERSION
+};
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_SVG };
+enum verbosity { VERBOSITY_QUIET = -1, VERBOSITY_WARNINGS, VERBOSITY_RANK, VERBOSITY_REASONS };
+enum bind { BIND_NEAR, BIND_ALL, BIND_KEEP };
+/* ORDER_MODULO is that of AMD's scripts: rank r gets GPU r mod G, whatever the node looks like. */
+enum order { ORDER_BLOCK, ORDER_CYCLIC, ORDER_MODULO };
+enum visible { VISIBLE_DEFAULT, VISIBLE_OWN, VISIBLE_ALL, VISIBLE_FIRST, VISIBLE_HIP };
+enum memory { MEMORY_KEEP, MEMORY_BIND, MEMORY_LOCAL };
+enum xnack { XNACK_AUTO, XNACK_ON, XNACK_OFF };
+
+enum { MAX_RANKS = 65536, ALL_GPUS = UINT16_MAX, MAX_SHARES = 64, MAX_SHARE = 10000 };
+
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, ordered by subject */
+struct settings {
+    enum action action;
+    enum format format;
+    enum verbosity verbosity;
+    bool bypass, strict;
+    unsigned plan_ranks;
+    const char *machine_file, *save_file;
+    char *const *argv; /* the program and its arguments; never NULL, but may be empty */
+
+    bool has_rank;
+    unsigned rank, ranks; /* --rank and --ranks; ranks is 0 if it was not given */
+
+    enum bind bind;
+    struct idset cpus; /* narrows the pool, unless it is empty */
+    bool no_smt, omp_bind, nic;
+    enum memory memory;
+
+    enum order order;
+    enum visible visible;
+    unsigned gpus_per_rank; /* 0 means 1; or ALL_GPUS */
+    unsigned device_bias;   /* the pool of GPUs starts at this place and wraps around */
+    bool biased; /* it was given, if only as 0: ranks take the first GPUs, and do not spread */
+    const char *device_types; /* only GPUs whose target is named in this text, or NULL */
+    bool no_cu_mask;
+    unsigned share_count; /* 0 for equal shares */
+    unsigned shares[MAX_SHARES];
+    enum xnack xnack;
+    bool zero_copy;
+
+    unsigned lease_slots; /* on each GPU; 0 without --lease */
+    const char *lease_directory;
+    bool has_lease_timeout;
+    double lease_timeout;
+
+    /* Private to src/settings/. */
+    bool smi_named;         /* -rocmsmi or -amdsmi, which without a program mean --topo */
+    struct choice *choices; /* all that were read, the weakest first; values above point there */
+    size_t choice_count;
+};
+
+/* `argv` starts after the command's name. The caller frees *settings, also after a failure. */
+bool settings_read(struct settings *settings, char *const *argv, char *const *env,
+                   struct error *err);
+/* For the library: applies blank-separated options, as in GPURUN_OPTIONS, to what is there. It
+ * keeps a copy of the text, and a failure changes nothing. */
+bool settings_add(struct settings *settings, const char *options, struct error *err);
+/* Refuses settings that contradict each other, in the words of the options. */
+bool settings_check(const struct settings *settings, struct error *err);
+void settings_free(struct settings *settings);
