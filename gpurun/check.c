@@ -1,30 +1,31 @@
-#include "check.h"
+/* --check: what the runtime and the kernel really give this rank. */
+#include "command.h"
 
 #include "base/kernel.h"
-#include "check_gpus.h"
+#include "vendor/runtime.h"
 
 #include <errno.h>
 #include <linux/mempolicy.h>
-#include <stdio.h>
 #include <string.h>
 
 enum { LIST_SIZE = 256 };
 
-static void check_cpus(const struct placement *placement, struct verdict *verdict)
+static void check_cpus(struct check *check)
 {
     char found[LIST_SIZE], planned[LIST_SIZE];
     struct idset cpus = {0};
 
     if (!kernel_get_cpus(0, &cpus)) {
-        verdict_fault(verdict, "the kernel does not tell the CPUs: %s", strerror(errno));
+        check_fault(check, "the kernel does not tell the CPUs: %s", strerror(errno));
         return;
     }
-    verdict_fact(verdict, "CPUs %s", idset_format(&cpus, found, sizeof found));
-    if (!idset_equal(&cpus, &placement->cpus))
-        verdict_fault(verdict, "the CPUs are %s, not %s%s", found,
-                      idset_format(&placement->cpus, planned, sizeof planned),
-                      idset_includes(&placement->cpus, &cpus) ? " (a cpuset may deny the others)"
-                                                              : "");
+    check_fact(check, "CPUs %s", idset_format(&cpus, found, sizeof found));
+    if (!idset_equal(&cpus, &check->placement->cpus))
+        check_fault(check, "the CPUs are %s, not %s%s", found,
+                    idset_format(&check->placement->cpus, planned, sizeof planned),
+                    idset_includes(&check->placement->cpus, &cpus)
+                        ? " (a cpuset may deny the others)"
+                        : "");
 }
 
 static const char *policy_format(int mode, const struct idset *nodes, char text[static LIST_SIZE])
@@ -39,40 +40,53 @@ static const char *policy_format(int mode, const struct idset *nodes, char text[
     return text;
 }
 
-static void check_memory(const struct placement *placement, struct verdict *verdict)
+static void check_memory(struct check *check)
 {
-    enum memory wish = placement->plan->facts.request->memory;
+    enum memory wish = check->job->facts->settings->memory;
     struct idset nodes = {0}, planned_nodes = {0};
     char found[LIST_SIZE], planned[LIST_SIZE];
     int mode, planned_mode = MPOL_LOCAL;
 
     if (wish == MEMORY_BIND) {
         planned_mode = MPOL_BIND;
-        planned_nodes = placement->nodes;
+        planned_nodes = check->placement->nodes;
     }
     if (!kernel_get_memory_policy(&mode, &nodes)) {
         if (wish != MEMORY_KEEP)
-            verdict_fault(verdict, "the kernel does not tell the memory policy: %s",
-                          errno == ELIBACC ? "install libnuma" : strerror(errno));
-        verdict_fact(verdict, "memory policy unknown");
+            check_fault(check, "the kernel does not tell the memory policy: %s",
+                        errno == ELIBACC ? "install libnuma" : strerror(errno));
+        check_fact(check, "memory policy unknown");
         return;
     }
     mode &= ~MPOL_MODE_FLAGS;
     if (mode == MPOL_PREFERRED && idset_count(&nodes) == 0)
         mode = MPOL_LOCAL; /* as Linux spelt it before 5.14 */
-    verdict_fact(verdict, "memory %s", policy_format(mode, &nodes, found));
+    check_fact(check, "memory %s", policy_format(mode, &nodes, found));
     if (wish != MEMORY_KEEP && (mode != planned_mode || !idset_equal(&nodes, &planned_nodes)))
-        verdict_fault(verdict, "memory is %s, not %s", found,
-                      policy_format(planned_mode, &planned_nodes, planned));
+        check_fault(check, "memory is %s, not %s", found,
+                    policy_format(planned_mode, &planned_nodes, planned));
 }
 
-bool check_placement(const struct placement *placement)
+bool check_placement(const struct job *job, const struct placement *placement)
 {
-    struct verdict verdict = {0};
+    /* Together they fit one write to a pipe. */
+    struct check check = {job, placement, STRBUF(1600), STRBUF(1600), STRBUF(500)};
+    struct strbuf line = STRBUF(PIPE_BUF);
+    char host[HOST_NAME_MAX + 1] = "";
 
     /* The CPUs come first because the GPUs of one rank can fill the line. */
-    check_cpus(placement, &verdict);
-    check_memory(placement, &verdict);
-    check_gpus(placement, &verdict);
-    return verdict_print(&verdict, placement->rank);
+    check_cpus(&check);
+    check_memory(&check);
+    check_gpus(&check);
+    gethostname(host, sizeof host - 1);
+    strbuf_add(&line, "", "rank %u on %s: ", placement->rank, host);
+    if (check.faults.length > 0)
+        strbuf_add(&line, "", "MISMATCH: %s. Found: %s", check.faults.text, check.facts.text);
+    else
+        strbuf_add(&line, "", "ok: %s", check.facts.text);
+    if (check.notes.length > 0)
+        strbuf_add(&line, ". ", "Note: %s", check.notes.text);
+    line.text[line.length++] = '\n';
+    return write(STDOUT_FILENO, line.text, line.length) == (ssize_t)line.length &&
+           check.faults.length == 0;
 }

@@ -1,221 +1,213 @@
-#include "check_gpus.h"
+/* Which GPUs the runtime lists, and which of them a program arrives at. */
+#include "command.h"
 
+#include "base/file.h"
 #include "base/subprocess.h"
-#include "check_order.h"
+#include "vendor/code.h"
+#include "vendor/runtime.h"
+#include "vendor/variables.h"
 
-#include <stdio.h>
+#include <errno.h>
+#include <glob.h>
 #include <string.h>
 
-enum {
-    PATIENCE = 120, /* seconds: all ranks of a node start the runtime at once */
-    SM_GRAIN = 2,   /* MPS rounds a share to pairs of SMs */
-    SM_LEAST = 8,   /* and leaves an H100's clients no fewer than this */
-    LIST_SIZE = 256,
-};
-
-struct question {
-    const struct runtime *runtime;
-    struct idset wanted;
-    bool without_mps;
-};
-
-static bool question_ask(const void *input, void *devices, struct error *err)
+static bool runtime_ask(const struct vendor_runtime *runtime, const struct idset *wanted,
+                        struct shared *devices, struct error *err)
 {
-    const struct question *question = input;
-
-    if (question->without_mps)
-        setenv("CUDA_MPS_PIPE_DIRECTORY", "/dev/null", 1);
-    return question->runtime->ask(environ, &question->wanted, devices, err);
+    return subprocess_share((struct subprocess){runtime->ask, wanted, .seconds = RUNTIME_PATIENCE},
+                            devices, sizeof(struct devices), err);
 }
 
-static bool question_send(const struct question *question, struct devices *devices,
-                          struct error *err)
+static void explain_denial(struct check *check, const struct vendor_runtime *runtime)
 {
-    struct subprocess child = {question_ask, question, .seconds = PATIENCE};
+    glob_t files = {0};
+    size_t i = 0;
 
-    return subprocess_run(child, devices, sizeof *devices, err);
+    if (runtime->device_files)
+        glob(runtime->device_files, GLOB_BRACE, NULL, &files);
+    while (i < files.gl_pathc && file_device_error("%s", files.gl_pathv[i]) != EACCES)
+        i++;
+    if (i < files.gl_pathc)
+        check_fault(check, "no permission on %s: join the group that owns it", files.gl_pathv[i]);
+    globfree(&files);
 }
 
-static const char *cu_mask_cause(const struct device *device, bool planned_mask)
+/* What the variables of this process leave of a vendor's GPUs. */
+static void read_variables(const struct check *check, unsigned vendor, struct gpu_pool *pool)
 {
-    unsigned count = idset_count(&device->cu_mask);
+    AUTO(notes) ignored = {0};
 
-    if (!planned_mask)
-        return "HSA_CU_MASK names it";
-    if (text_is(text_of(getenv("HSA_CU_MASK_SKIP_INIT")), "1"))
-        return "HSA_CU_MASK_SKIP_INIT=1 turns masks off";
-    if (device->mask_refused)
-        return "the mask was refused";
-    return count == device->cus ? "the runtime ignored HSA_CU_MASK"
-                                : "the runtime read HSA_CU_MASK in another way";
+    gpu_pool_read(pool, vendor,
+                  &(struct list_reading){check->job->facts->machine, environ, &ignored, true});
 }
 
-static void check_cu_mask(const struct placement *placement, unsigned nth,
-                          const struct device *device, struct verdict *verdict)
+/* MIG instances of one GPU cannot be told apart. */
+static bool device_is(const struct device *device, const struct gpu *gpu)
 {
-    char found_text[LIST_SIZE], planned_text[LIST_SIZE];
-    struct idset planned = {0}, all = {0};
-    unsigned count = idset_count(&device->cu_mask);
-    bool masked = placement_cu_mask(placement, nth, &planned);
-
-    idset_add_range(&all, 0, plan_gpu(placement->plan, placement->row, nth)->cus);
-    if (!masked)
-        planned = all;
-    idset_intersect(&planned, &all);
-    idset_format(&device->cu_mask, found_text, sizeof found_text);
-    if (count == device->cus)
-        verdict_fact(verdict, "all %u CUs", count);
-    else if (count > 0)
-        verdict_fact(verdict, "CUs %s (%u of %u)", found_text, count, device->cus);
-    if (count == 0 || !idset_equal(&planned, &device->cu_mask))
-        verdict_fault(verdict, "the queue has CUs %s, not %s (%s)", count ? found_text : "none",
-                      idset_format(&planned, planned_text, sizeof planned_text),
-                      cu_mask_cause(device, masked));
+    if (*device->uuid && strncmp(device->uuid, gpu->uuid, strlen("GPU-")) == 0)
+        return strcmp(device->uuid, gpu->uuid) == 0;
+    return pci_compare(device->address, gpu_address(gpu)) == 0;
 }
 
-static void check_xnack(const struct placement *placement, const struct device *device,
-                        struct verdict *verdict)
+static bool devices_have_target(const struct devices *devices, const char *target)
 {
-    const char *value = placement_get(placement, "HSA_XNACK");
-    bool on = device->xnack == DEVICE_XNACK_ON;
+    for (unsigned i = 0; i < devices->count; i++)
+        if (strcmp(devices->at[i].target, target) == 0)
+            return true;
+    return false;
+}
 
-    if (device->xnack != DEVICE_NO_XNACK)
-        verdict_fact(verdict, "XNACK %s", on ? "on" : "off");
-    if (!value || strcmp(value, on ? "0" : "1") != 0)
+/* Tells only the first difference, since the others follow from it. */
+static bool check_list(struct check *check, const struct vendor_runtime *runtime,
+                       const struct devices *devices)
+{
+    const struct gpu_list *list = &check->placement->runtime_gpus;
+    char found[PCI_TEXT_SIZE], planned[PCI_TEXT_SIZE];
+
+    for (unsigned place = 0; place < list->count; place++) {
+        const struct gpu *gpu = &check->job->facts->machine->gpus[list->at[place]];
+        const struct device *device = place < devices->count ? &devices->at[place] : NULL;
+
+        if (device && (check->job->pool.anonymous || device_is(device, gpu)))
+            continue;
+        check_fault(check, "%s's device %u is %s, not GPU %u at %s", runtime->name, place,
+                    device ? pci_format(device->address, found) : "missing", gpu->index,
+                    pci_format(gpu_address(gpu), planned));
+        if (runtime->unknown_cure && devices->count < list->count &&
+            !devices_have_target(devices, gpu->target))
+            check_fault(check, "the runtime may not know %s: %s", gpu->target,
+                        runtime->unknown_cure);
+        return false;
+    }
+    if (devices->count > list->count)
+        check_fault(check, "%s shows %u GPUs, not %u", runtime->name, devices->count, list->count);
+    return devices->count == list->count;
+}
+
+/* `at` is where the chooser arrives, as a place in the machine, or NOWHERE. */
+static void check_choice(struct check *check, const char *chooser, unsigned at, unsigned nth)
+{
+    const struct gpu *gpus = check->job->facts->machine->gpus;
+    const unsigned own = check->placement->gpus.at[nth];
+    char found[PCI_TEXT_SIZE], planned[PCI_TEXT_SIZE];
+
+    if (at != own)
+        check_fault(check, "%s arrives at %s, not at %s", chooser,
+                    at == NOWHERE ? "no GPU" : pci_format(gpu_address(&gpus[at]), found),
+                    pci_format(gpu_address(&gpus[own]), planned));
+}
+
+static void check_choices(struct check *check, const struct vendor_runtime *runtime)
+{
+    const struct placement *placement = check->placement;
+    const struct gpu_list *own = &placement->gpus, *listed = &placement->runtime_gpus;
+    const struct facts *facts = check->job->facts;
+    const bool picks = check->job->visible == VISIBLE_ALL && own->count == 1;
+    struct gpu_pool now = {0};
+
+    read_variables(check, check->job->pool.vendor, &now);
+    /* The outer gpurun's --visible is not known, so the rank's GPUs may be anywhere in sight. */
+    for (unsigned nth = 0; facts->launch.outer.placed && nth < own->count; nth++)
+        if (!now.anonymous && !gpu_list_has(&now.gpus, own->at[nth]))
+            check_fault(check, "GPU %u was hidden after an outer gpurun chose it",
+                        facts->machine->gpus[own->at[nth]].index);
+    if (facts->launch.outer.placed)
         return;
-    if (device->xnack == DEVICE_NO_XNACK)
-        verdict_fault(verdict, "HSA_XNACK is 1, but %s has no XNACK", device->target);
-    else
-        verdict_fault(verdict,
-                      "HSA_XNACK is %s, but XNACK is %s (the driver refused: every GPU that the "
-                      "process can open must allow the mode)",
-                      value, on ? "on" : "off");
-}
-
-static void check_amd_share(const struct placement *placement, unsigned nth,
-                            const struct device *device, struct verdict *verdict)
-{
-    check_cu_mask(placement, nth, device, verdict);
-    check_xnack(placement, device, verdict);
-}
-
-/* An MPS client counts only the SMs that it is left, so a process without MPS asks for the whole.
- * It makes no context. */
-static unsigned count_all_sms(unsigned place)
-{
-    struct question question = {.runtime = &cuda_runtime, .without_mps = true};
-    AUTO_FREE struct devices *devices = malloc(sizeof *devices);
-    struct error err;
-
-    return devices && question_send(&question, devices, &err) ? devices->at[place].cus : 0;
-}
-
-static void check_nvidia_share(const struct placement *placement, unsigned nth,
-                               const struct device *device, struct verdict *verdict)
-{
-    unsigned percent = placement->mps_percent;
-
-    if (percent == 0 || percent >= 100) {
-        verdict_fact(verdict, "%u SMs%s", device->cus, device->mps ? " under MPS" : "");
+    if (now.gpus.count != placement->visible_count) {
+        check_fault(check, "%s will see %u GPUs, not %u", runtime->api, now.gpus.count,
+                    placement->visible_count);
         return;
     }
-    unsigned all = count_all_sms(order_place(placement, nth));
-    unsigned planned = all * percent / 100;
+    for (unsigned nth = 0; nth < own->count && !now.anonymous; nth++)
+        check_choice(check, picks ? "a program that takes device rank mod count" : runtime->api,
+                     now.gpus.at[picks ? placement->rank % now.gpus.count : nth], nth);
 
-    verdict_fact(verdict, "%u of %u SMs%s", device->cus, all, device->mps ? " under MPS" : "");
-    if (device->cus + SM_GRAIN < planned || device->cus > MAX(planned + SM_GRAIN, SM_LEAST))
-        verdict_fault(verdict, "the rank has %u of %u SMs, not %u%% (%s)", device->cus, all,
-                      percent,
-                      device->mps ? "the MPS daemon may have a limit of its own"
-                                  : "CUDA did not reach the MPS daemon");
+    const unsigned device = env_number(environ, "OMP_DEFAULT_DEVICE");
+    if (device != targets_device_number(facts, listed, gpu_list_find(listed, *own->at)))
+        check_choice(check, "OpenMP", device < listed->count ? listed->at[device] : NOWHERE, 0);
 }
 
-static void check_own_gpu(const struct placement *placement, unsigned nth,
-                          const struct device *device, struct verdict *verdict)
+static void check_own_gpu(struct check *check, const struct vendor_runtime *runtime, unsigned nth,
+                          const struct device *device)
 {
-    static void (*const check_share[VENDOR_COUNT])(const struct placement *, unsigned,
-                                                   const struct device *, struct verdict *) = {
-        [VENDOR_AMD] = check_amd_share,
-        [VENDOR_NVIDIA] = check_nvidia_share,
-    };
-    const struct gpu *gpu = plan_gpu(placement->plan, placement->row, nth);
+    const struct gpu *gpu = &check->job->facts->machine->gpus[check->placement->gpus.at[nth]];
     char pci[PCI_TEXT_SIZE];
 
     pci_format(device->address, pci);
     if (pci_compare(device->address, gpu_address(gpu)) == 0)
-        verdict_fact(verdict, "GPU %u %s %s", gpu->index, pci, device->target);
+        check_fact(check, "GPU %u %s %s", gpu->index, pci, device->target);
     else
-        verdict_fact(verdict, "GPU %s %s", pci, device->target);
-    if (device->has_queue)
-        check_share[gpu->vendor](placement, nth, device, verdict);
-    else
-        verdict_fault(verdict, "%s takes no work: %s", pci, device->fault.text);
+        check_fact(check, "GPU %s %s", pci, device->target);
+    if (!device->has_queue)
+        check_fault(check, "%s takes no work: %s", pci, device->fault.text);
+    else if (runtime->check_share)
+        runtime->check_share(check, nth, device);
 }
 
-static void check_planned_gpus(const struct placement *placement, struct devices *devices,
-                               struct verdict *verdict)
+static void check_planned_gpus(struct check *check, const struct vendor_runtime *runtime)
 {
-    const struct plan *plan = placement->plan;
-    struct question question = {.runtime = runtime_of(plan->pool.vendor)};
-    struct error err, cause;
+    const struct gpu_list *own = &check->placement->gpus, *listed = &check->placement->runtime_gpus;
+    AUTO(shared) answer = {0};
+    struct idset wanted = {0};
+    struct error err;
 
-    for (unsigned nth = 0; nth < plan->gpus_per_row; nth++)
-        idset_add(&question.wanted, order_place(placement, nth));
-    if (!question_send(&question, devices, &err)) {
-        verdict_fault(verdict, "%s failed: %s", question.runtime->name, err.text);
-        if (runtime_is_denied(question.runtime, &cause))
-            verdict_fault(verdict, "%s", cause.text);
+    for (unsigned nth = 0; nth < own->count; nth++)
+        idset_add(&wanted, gpu_list_find(listed, own->at[nth]));
+    if (!runtime_ask(runtime, &wanted, &answer, &err)) {
+        check_fault(check, "%s failed: %s", runtime->name, err.text);
+        explain_denial(check, runtime);
         return;
     }
-    order_check(placement, devices, verdict);
-    for (unsigned nth = 0; nth < plan->gpus_per_row; nth++)
-        if (order_place(placement, nth) < devices->count)
-            check_own_gpu(placement, nth, &devices->at[order_place(placement, nth)], verdict);
+    const struct devices *devices = answer.memory;
+
+    if (check_list(check, runtime, devices))
+        check_choices(check, runtime);
+    for (unsigned nth = 0; nth < own->count; nth++)
+        if (gpu_list_find(listed, own->at[nth]) < devices->count)
+            check_own_gpu(check, runtime, nth, &devices->at[gpu_list_find(listed, own->at[nth])]);
 }
 
-/* A runtime that is missing or does not start agrees with a plan that has no GPU. */
-static void check_no_gpus(const struct placement *placement, struct devices *devices,
-                          struct verdict *verdict)
+/* A runtime that is missing or does not start agrees with a plan that has no GPU, and so does one
+ * whose GPUs a layer above it hides. */
+static void check_no_gpus(struct check *check, unsigned vendor)
 {
-    const struct machine *machine = placement->plan->facts.machine;
+    const struct vendor_runtime *runtime = vendors[vendor]->runtime;
+    AUTO(shared) answer = {0};
+    struct gpu_pool now = {0};
+    struct error err;
 
-    verdict_fact(verdict, "no GPU");
-    if (machine->gpu_fault[0]) {
-        verdict_fault(verdict, "%s", machine->gpu_fault);
+    if (!runtime || !runtime_ask(runtime, &(struct idset){0}, &answer, &err))
         return;
-    }
-    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
-        struct question question = {.runtime = runtime_of(vendor)};
-        struct error err;
+    const struct devices *devices = answer.memory;
 
-        if (question_send(&question, devices, &err) && order_count_visible(vendor, devices) > 0)
-            verdict_fault(verdict, "the plan has no GPU, but %s shows %u", question.runtime->name,
-                          devices->count);
-    }
+    read_variables(check, vendor, &now);
+    if (devices->count > 0 && (now.gpus.count > 0 || now.runtime_gpus.count != devices->count))
+        check_fault(check, "the plan has no GPU, but %s shows %u", runtime->name, devices->count);
 }
 
-static void note_hidden_gpus(const struct plan *plan, struct verdict *verdict)
+void check_gpus(struct check *check)
 {
-    for (enum vendor vendor = 0; vendor < VENDOR_COUNT; vendor++) {
-        unsigned hidden = plan->facts.machine->hidden_gpus[vendor];
+    const struct machine *machine = check->job->facts->machine;
+    const struct vendor *own = vendors[check->job->pool.vendor];
+    const bool has_gpus = check->placement->gpus.count > 0;
 
+    if (!has_gpus)
+        check_fact(check, "no GPU");
+    else if (own->runtime)
+        check_planned_gpus(check, own->runtime);
+    else
+        check_note(check, "gpurun cannot ask %s's runtime", own->name);
+    if (!has_gpus && *machine->gpu_fault)
+        check_fault(check, "%s", machine->gpu_fault);
+    for (unsigned vendor = 0; vendor < vendor_count; vendor++) {
+        const unsigned hidden = machine->hidden_gpus[vendor];
+
+        if (!has_gpus && !*machine->gpu_fault)
+            check_no_gpus(check, vendor);
         if (hidden > 0)
-            verdict_note(verdict,
-                         "a device cgroup or a container shuts out %u %s GPU%s, so GPU-aware MPI "
-                         "cannot copy directly to a rank that runs there",
-                         hidden, vendor_name(vendor), plural(hidden));
+            check_note(check,
+                       "a device cgroup or a container shuts out %u %s GPU%s, so GPU-aware MPI "
+                       "cannot copy directly to a rank that runs there",
+                       hidden, vendors[vendor]->name, plural(hidden));
     }
-}
-
-void check_gpus(const struct placement *placement, struct verdict *verdict)
-{
-    AUTO_FREE struct devices *devices = malloc(sizeof *devices);
-
-    if (!devices)
-        verdict_fault(verdict, "out of memory");
-    else if (placement->plan->gpus_per_row > 0)
-        check_planned_gpus(placement, devices, verdict);
-    else
-        check_no_gpus(placement, devices, verdict);
-    note_hidden_gpus(placement->plan, verdict);
 }

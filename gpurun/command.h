@@ -1,16 +1,35 @@
-/* What main() can be asked to do. Each returns the exit status; if that is not 0 and *err has a
- * text, the text is the cause. */
+/* The commands, and what they share. */
 #pragma once
 
-#include "options.h"
+#include "job/placement.h"
 
 enum { EXIT_MISMATCH = 1, EXIT_GPURUN = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
+/* Each command returns the exit status; if that is not 0 and *err has a text, the text is the
+ * cause.
+ */
+
 /* A launch, -dryrun and --check. A launch comes back only if the program could not be run. */
-int command_launch(struct options *options, char **env, struct error *err);
+int command_launch(const struct settings *settings, struct error *err);
 
 /* --plan, --topo and --save. */
-int command_look(const struct options *options, char **env, struct error *err);
+int command_show(const struct settings *settings, struct error *err);
+
+void help_show(FILE *out);
 
 /* For --plan and --check, if the program that they were given is no executable file. */
 int command_refuse_program(const char *name, struct error *err);
+
+/* Starts the GPU runtime in a child of this process, which already has the placement, and prints
+ * one line on stdout. Returns whether all that is reported agrees with the plan. */
+bool check_placement(const struct job *job, const struct placement *placement);
+
+struct check;
+void check_gpus(struct check *check);
+
+/* Writes "gpurun: ", the text made printable, and a newline to stderr. Many ranks share that, so
+ * each message is one write. */
+void report(const char *format, ...) PRINTF(1);
+
+/* The RANK line of AMD's script, and its CMD line if there is a program. */
+void report_rank(const struct facts *facts, const struct placement *placement);

@@ -1,21 +1,15 @@
 #include "command.h"
 
-#include "base/env.h"
-#include "help.h"
-#include "report.h"
-
 #include <errno.h>
 #include <string.h>
 
 static int run(char *const *argv, struct error *err)
 {
-    /* The plan goes on reading the presets after the placement has changed them. */
-    AUTO_FREE char **env = env_copy(environ);
-    AUTO(options) options = {0};
+    AUTO(settings) settings = {0};
 
-    if (env ? !options_read(&options, argv, env, err) : !fail_memory(err))
+    if (!settings_read(&settings, argv, environ, err))
         return EXIT_GPURUN;
-    switch (options.action) {
+    switch (settings.action) {
     case ACTION_HELP:
         help_show(stdout);
         return EXIT_SUCCESS;
@@ -25,9 +19,9 @@ static int run(char *const *argv, struct error *err)
     case ACTION_PLAN:
     case ACTION_TOPO:
     case ACTION_SAVE:
-        return command_look(&options, env, err);
+        return command_show(&settings, err);
     default:
-        return command_launch(&options, env, err);
+        return command_launch(&settings, err);
     }
 }
 

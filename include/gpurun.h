@@ -1,8 +1,8 @@
 /* libgpurun: gives an MPI rank its GPU, the cores near it and its part of a shared GPU.
  *
  * The library never prints or exits. A call that fails returns NULL or -1 and, if `error` is not
- * NULL, says why in it. Calls that read or change the environment (all but the accessors) must not
- * run beside another thread that uses it. */
+ * NULL, says why in it. Any number of threads may load and plan at once, while none changes the
+ * environment. Binding and applying change it, so no other thread may use it then. */
 #ifndef GPURUN_H
 #define GPURUN_H
 
@@ -38,6 +38,10 @@ enum {
  * node allows, with the first warning in *error; or -1, having changed nothing. */
 int gpurun_bind(int rank, int ranks, unsigned flags, gpurun_error *error);
 
+/* Likewise, with the command's options, separated by blanks: "--no-smt --cu-shares 2,1". Those that
+ * place no rank, such as --plan, are refused, and so is --lease. */
+int gpurun_bind_with(int rank, int ranks, const char *options, gpurun_error *error);
+
 /* The same in steps. */
 typedef struct gpurun_machine gpurun_machine;
 typedef struct gpurun_plan gpurun_plan;
@@ -50,6 +54,8 @@ void gpurun_machine_free(gpurun_machine *machine);
 /* The plan for `ranks` ranks, of which the caller is number `rank`. The machine must outlive it. */
 gpurun_plan *gpurun_plan_make(const gpurun_machine *machine, int rank, int ranks, unsigned flags,
                               gpurun_error *error);
+gpurun_plan *gpurun_plan_make_with(const gpurun_machine *machine, int rank, int ranks,
+                                   const char *options, gpurun_error *error);
 void gpurun_plan_free(gpurun_plan *plan);
 
 /* Warning number `index`, from 0, or NULL after the last. It lasts as long as the plan. */

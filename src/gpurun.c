@@ -1,26 +1,21 @@
 /* The public interface, as a thin cover over the four stages. */
 #include "gpurun.h"
 
-#include "apply/apply.h"
 #include "base/env.h"
-#include "job/derived.h"
-#include "machine/description.h"
-
-#include <stdio.h>
+#include "process/apply.h"
 
 struct gpurun_machine {
     struct machine machine;
 };
 
 struct gpurun_plan {
-    char **env;
+    struct settings settings;
+    struct facts facts;
     struct job job;
-    struct request request;
-    struct program program;
-    struct plan plan;
 };
 
 struct gpurun_placement {
+    const struct facts *facts;
     struct placement placement;
 };
 
@@ -30,36 +25,39 @@ static void tell(gpurun_error *error, const char *text)
         snprintf(error->text, sizeof error->text, "%s", text);
 }
 
-static bool read_flags(unsigned flags, struct request *request, struct error *err)
+/* Adds the options that the flags stand for. */
+static bool spell_flags(unsigned flags, struct strbuf *options, gpurun_error *error)
 {
+    static const char *const by_bit[] = {"--bind all",
+                                         "--bind keep",
+                                         "--no-smt",
+                                         "-m",
+                                         "-l",
+                                         "--order cyclic",
+                                         "--no-cu-mask",
+                                         "--visible all",
+                                         "--visible first",
+                                         "--visible hip",
+                                         "--strict"};
     static const unsigned exclusive[] = {
         GPURUN_BIND_ALL | GPURUN_BIND_KEEP,
         GPURUN_MEMORY_BIND | GPURUN_MEMORY_LOCAL,
         GPURUN_VISIBLE_ALL | GPURUN_VISIBLE_FIRST | GPURUN_VISIBLE_HIP,
     };
+    struct error err = {0};
 
-    if (flags >= GPURUN_STRICT * 2)
-        return fail(err, "the flags %#x hold one that this version does not know", flags);
+    _Static_assert(GPURUN_STRICT == 1 << (LENGTH(by_bit) - 1), "each flag has its option");
+    for (size_t bit = 0; bit < LENGTH(by_bit); bit++)
+        if (flags >> bit & 1)
+            strbuf_add(options, " ", "%s", by_bit[bit]);
     for (size_t i = 0; i < LENGTH(exclusive); i++)
         if (__builtin_popcount(flags & exclusive[i]) > 1)
-            return fail(err, "the flags %#x contradict each other", flags & exclusive[i]);
-    *request = (struct request){
-        .bind = flags & GPURUN_BIND_ALL    ? BIND_ALL
-                : flags & GPURUN_BIND_KEEP ? BIND_KEEP
-                                           : BIND_NEAR,
-        .no_smt = flags & GPURUN_NO_SMT,
-        .memory = flags & GPURUN_MEMORY_BIND    ? MEMORY_BIND
-                  : flags & GPURUN_MEMORY_LOCAL ? MEMORY_LOCAL
-                                                : MEMORY_KEEP,
-        .order = flags & GPURUN_ORDER_CYCLIC ? ORDER_CYCLIC : ORDER_BLOCK,
-        .no_cu_mask = flags & GPURUN_NO_CU_MASK,
-        .visible = flags & GPURUN_VISIBLE_ALL     ? VISIBLE_ALL
-                   : flags & GPURUN_VISIBLE_FIRST ? VISIBLE_FIRST
-                   : flags & GPURUN_VISIBLE_HIP   ? VISIBLE_HIP
-                                                  : VISIBLE_DEFAULT,
-        .strict = flags & GPURUN_STRICT,
-    };
-    return true;
+            error_set(&err, "the flags %#x contradict each other", flags & exclusive[i]);
+    if (flags >> LENGTH(by_bit))
+        error_set(&err, "the flags %#x hold one that this version does not know", flags);
+    if (*err.text)
+        tell(error, err.text);
+    return !*err.text;
 }
 
 static bool load(gpurun_machine *loaded, const char *file, struct error *err)
@@ -67,7 +65,7 @@ static bool load(gpurun_machine *loaded, const char *file, struct error *err)
     if (!loaded)
         return fail_memory(err);
     if (file)
-        return description_load(&loaded->machine, file, err);
+        return machine_file_load(&loaded->machine, file, err);
     AUTO_FREE char **env = env_copy(environ);
     return (env || fail_memory(err)) && machine_read(&loaded->machine, env, err) &&
            machine_read_details(&loaded->machine, "", err);
@@ -92,74 +90,85 @@ void gpurun_machine_free(gpurun_machine *machine)
     free(machine);
 }
 
-static bool make(gpurun_plan *made, const struct machine *machine, int rank, int ranks,
-                 unsigned flags, struct error *err)
+static bool make(gpurun_plan *made, const gpurun_machine *machine, int rank, int ranks,
+                 const char *options, struct error *err)
 {
+    static char *const no_program[] = {NULL};
+
     if (!machine)
         return fail(err, "there is no machine to plan for");
     if (ranks < 1 || ranks > MAX_RANKS || rank < 0 || rank >= ranks)
         return fail(err, "rank %d of %d: there must be 1 to %d ranks, counted from 0", rank, ranks,
                     MAX_RANKS);
-    if (!made || !(made->env = env_copy(environ)))
+    if (!made)
         return fail_memory(err);
-    if (machine->described) {
-        job_imagine(&made->job, made->env, (unsigned)ranks, &machine->allowed_cpus);
-        made->job.rank = (unsigned)rank;
-    } else if (job_read(&made->job, made->env,
-                        (struct job_override){true, (unsigned)rank, (unsigned)ranks,
-                                              .only_counts = true},
-                        err)) {
-        program_read(&made->program, "/proc/self/exe", NULL);
-    } else {
+    if (!settings_add(&made->settings, options ? options : "", err))
         return false;
-    }
-    if (!read_flags(flags, &made->request, err))
-        return false;
-    derived_forget(&made->job, (struct derived_options){made->request.omp_bind, made->request.nic});
-    return plan_make(&made->plan,
-                     (struct facts){machine, &made->job, &made->request, &made->program}, err);
+    if (made->settings.has_rank || made->settings.ranks)
+        return fail(err, "--rank and --ranks are arguments of the call, not options");
+    made->settings.argv = no_program;
+    made->settings.has_rank = true;
+    made->settings.rank = (unsigned)rank;
+    made->settings.ranks = (unsigned)ranks;
+    return facts_read(&made->facts, &made->settings, &machine->machine, err) &&
+           job_plan(&made->job, &made->facts, err);
 }
 
-gpurun_plan *gpurun_plan_make(const gpurun_machine *machine, int rank, int ranks, unsigned flags,
-                              gpurun_error *error)
+gpurun_plan *gpurun_plan_make_with(const gpurun_machine *machine, int rank, int ranks,
+                                   const char *options, gpurun_error *error)
 {
     gpurun_plan *plan = calloc(1, sizeof *plan);
     struct error err;
 
-    if (make(plan, machine ? &machine->machine : NULL, rank, ranks, flags, &err))
+    if (make(plan, machine, rank, ranks, options, &err))
         return plan;
     tell(error, err.text);
     gpurun_plan_free(plan);
     return NULL;
 }
 
+gpurun_plan *gpurun_plan_make(const gpurun_machine *machine, int rank, int ranks, unsigned flags,
+                              gpurun_error *error)
+{
+    struct strbuf options = STRBUF(256);
+
+    return spell_flags(flags, &options, error)
+               ? gpurun_plan_make_with(machine, rank, ranks, options.text, error)
+               : NULL;
+}
+
 void gpurun_plan_free(gpurun_plan *plan)
 {
     if (plan) {
-        plan_free(&plan->plan);
-        free(plan->env);
+        job_free(&plan->job);
+        facts_free(&plan->facts);
+        settings_free(&plan->settings);
     }
     free(plan);
 }
 
 const char *gpurun_plan_warning(const gpurun_plan *plan, size_t index)
 {
-    return notes_warning(&plan->plan.notes, index);
+    return notes_warning(&plan->job.notes, index);
 }
 
-static bool spell(gpurun_placement *spelt, const struct plan *plan, int rank, struct error *err)
+static bool get(gpurun_placement *got, const gpurun_plan *plan, int rank, struct error *err)
 {
     if (!plan)
         return fail(err, "there is no plan");
-    const struct job *job = plan->facts.job;
-    if (rank < 0 || (unsigned)rank >= job->ranks)
-        return fail(err, "rank %d is not one of the plan's %u", rank, job->ranks);
-    if (!plan->whole_node && (unsigned)rank != job->rank)
+    const struct launch *launch = &plan->facts.launch;
+    const struct problem *problem = &plan->job.problem;
+
+    if (rank < 0 || (unsigned)rank >= launch->ranks)
+        return fail(err, "rank %d is not one of the plan's %u", rank, launch->ranks);
+    if (problem->others.exist && (unsigned)rank != launch->rank)
         return fail(err, "rank %u was given its GPUs before, and cannot know those of rank %d",
-                    job->rank, rank);
-    return (spelt || fail_memory(err)) &&
-           placement_make(&spelt->placement, plan,
-                          plan->whole_node ? (unsigned)rank : plan->own_row, err);
+                    launch->rank, rank);
+    if (!got)
+        return fail_memory(err);
+    got->facts = &plan->facts;
+    return placement_make(&got->placement, &plan->job,
+                          problem->others.exist ? problem->own_need : (unsigned)rank, err);
 }
 
 gpurun_placement *gpurun_placement_get(const gpurun_plan *plan, int rank, gpurun_error *error)
@@ -167,7 +176,7 @@ gpurun_placement *gpurun_placement_get(const gpurun_plan *plan, int rank, gpurun
     gpurun_placement *placement = calloc(1, sizeof *placement);
     struct error err;
 
-    if (spell(placement, plan ? &plan->plan : NULL, rank, &err))
+    if (get(placement, plan, rank, &err))
         return placement;
     tell(error, err.text);
     gpurun_placement_free(placement);
@@ -203,54 +212,54 @@ size_t gpurun_placement_numa_nodes(const gpurun_placement *placement, int *out, 
 
 size_t gpurun_placement_gpus(const gpurun_placement *placement, int *out, size_t size)
 {
-    const struct plan *plan = placement->placement.plan;
+    const struct gpu_list *gpus = &placement->placement.gpus;
 
-    for (unsigned nth = 0; nth < MIN(plan->gpus_per_row, size); nth++)
-        out[nth] = (int)plan_gpu(plan, placement->placement.row, nth)->index;
-    return plan->gpus_per_row;
+    for (unsigned nth = 0; nth < MIN(gpus->count, size); nth++)
+        out[nth] = (int)placement->facts->machine->gpus[gpus->at[nth]].index;
+    return gpus->count;
 }
 
 size_t gpurun_placement_cu_mask(const gpurun_placement *placement, int *out, size_t size)
 {
-    struct idset cus;
+    const struct idset *cus = placement_cu_mask(&placement->placement, 0);
 
-    return placement_cu_mask(&placement->placement, 0, &cus) ? list_members(&cus, out, size) : 0;
+    return cus ? list_members(cus, out, size) : 0;
 }
 
 const char *gpurun_placement_variable(const gpurun_placement *placement, size_t index,
                                       const char **value)
 {
-    if (index >= placement->placement.setting_count)
+    if (index >= placement->placement.variable_count)
         return NULL;
-    *value = placement->placement.settings[index].value;
-    return placement->placement.settings[index].name;
+    *value = placement->placement.variables[index].value;
+    return placement->placement.variables[index].name;
 }
 
-static bool apply(const struct placement *placement, struct error *refusal, struct error *err)
+static bool apply(const struct placement *placement, const struct facts *facts,
+                  struct error *refusal, struct error *err)
 {
-    const struct facts *facts = &placement->plan->facts;
-
     if (facts->machine->described)
         return fail(err, "the plan is for a described machine, not for this node");
-    if (placement->rank != facts->job->rank)
+    if (placement->rank != facts->launch.rank)
         return fail(err, "the placement is rank %u's, but the plan was made by rank %u",
-                    placement->rank, facts->job->rank);
-    return apply_placement(placement, refusal, err);
+                    placement->rank, facts->launch.rank);
+    return apply_placement(placement, facts, refusal, err);
 }
 
 int gpurun_placement_apply(const gpurun_placement *placement, gpurun_error *error)
 {
     struct error refusal, err;
-    bool applied = apply(&placement->placement, &refusal, &err);
+    bool applied = apply(&placement->placement, placement->facts, &refusal, &err);
 
     tell(error, applied ? refusal.text : err.text);
     return applied ? *refusal.text != '\0' : -1;
 }
 
-int gpurun_bind(int rank, int ranks, unsigned flags, gpurun_error *error)
+int gpurun_bind_with(int rank, int ranks, const char *options, gpurun_error *error)
 {
     gpurun_machine *machine = gpurun_machine_load(NULL, error);
-    gpurun_plan *plan = machine ? gpurun_plan_make(machine, rank, ranks, flags, error) : NULL;
+    gpurun_plan *plan =
+        machine ? gpurun_plan_make_with(machine, rank, ranks, options, error) : NULL;
     gpurun_placement *placement = plan ? gpurun_placement_get(plan, rank, error) : NULL;
     int result = placement ? gpurun_placement_apply(placement, error) : -1;
 
@@ -262,4 +271,12 @@ int gpurun_bind(int rank, int ranks, unsigned flags, gpurun_error *error)
     gpurun_plan_free(plan);
     gpurun_machine_free(machine);
     return result;
+}
+
+int gpurun_bind(int rank, int ranks, unsigned flags, gpurun_error *error)
+{
+    struct strbuf options = STRBUF(256);
+
+    return spell_flags(flags, &options, error) ? gpurun_bind_with(rank, ranks, options.text, error)
+                                               : -1;
 }

@@ -1,7 +1,7 @@
 /* A table on the canvas. An empty cell is drawn as a dash. */
 #pragma once
 
-#include "view_canvas.h"
+#include "view/canvas.h"
 
 enum { MAX_TABLE_COLUMNS = 16 };
 

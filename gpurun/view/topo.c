@@ -1,10 +1,10 @@
-#include "topo.h"
+#include "view/view.h"
 
 #include "base/file.h"
 #include "base/subprocess.h"
-#include "json.h"
-#include "plan/nic.h"
+#include "plan/plan.h"
 #include "vendor/monitor.h"
+#include "view/json.h"
 #include "view/table.h"
 
 #include <inttypes.h>

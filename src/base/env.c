@@ -13,8 +13,8 @@ static const char *env_entry(char *const *env, struct text name)
 
 const char *env_get(char *const *env, const char *name)
 {
-    size_t length = strlen(name);
-    const char *entry = env_entry(env, (struct text){name, length});
+    size_t length = name ? strlen(name) : 0;
+    const char *entry = name ? env_entry(env, (struct text){name, length}) : NULL;
 
     return entry ? entry + length + 1 : NULL;
 }
@@ -85,5 +85,5 @@ unsigned env_number(char *const *env, const char *name)
 {
     unsigned number = 0;
 
-    return name && text_to_unsigned(env_text(env, name), &number) ? number : 0;
+    return text_to_unsigned(env_text(env, name), &number) ? number : 0;
 }

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-/* The value, or NULL if the variable is unset. */
+/* The value, or NULL if the variable is unset. Here and below, a NULL name is never set. */
 const char *env_get(char *const *env, const char *name);
 
 /* The value, trimmed. Its length is 0 if the variable is unset or blank. */
@@ -26,5 +26,5 @@ bool number_parse(const char *name, struct text value, unsigned least, unsigned 
 bool env_read_number(char *const *env, const char *name, unsigned least, unsigned most,
                      unsigned *number, struct error *err);
 
-/* The number, or 0 if there is none: for hints that no launch depends on. `name` may be NULL. */
+/* The number, or 0 if there is none: for hints that no launch depends on. */
 unsigned env_number(char *const *env, const char *name);

@@ -4,7 +4,9 @@
 
 #include <errno.h>
 #include <numaif.h>
+#include <pthread.h>
 #include <sched.h>
+#include <string.h>
 
 #define NUMA_FUNCTIONS(F) F(set_mempolicy) F(get_mempolicy)
 BUILD_LIBRARY(libnuma, NUMA_FUNCTIONS)
@@ -17,6 +19,23 @@ bool kernel_get_cpus(pid_t pid, struct idset *cpus)
 bool kernel_set_cpus(pid_t pid, const struct idset *cpus)
 {
     return sched_setaffinity(pid, sizeof *cpus, (const cpu_set_t *)cpus) == 0;
+}
+
+/* The kernel trims any wider affinity to the cpuset. */
+static void *ask_for_all_cpus(void *cpus)
+{
+    memset(cpus, 0xff, sizeof(struct idset));
+    return kernel_set_cpus(0, cpus) && kernel_get_cpus(0, cpus) ? cpus : NULL;
+}
+
+/* A thread of its own asks, so that the caller's affinity stays as it is. */
+bool kernel_get_allowed_cpus(struct idset *cpus)
+{
+    pthread_t thread;
+    void *answer;
+
+    return pthread_create(&thread, NULL, ask_for_all_cpus, cpus) == 0 &&
+           pthread_join(thread, &answer) == 0 && answer;
 }
 
 static bool libnuma_open(struct libnuma *libnuma)

@@ -11,6 +11,9 @@
 bool kernel_get_cpus(pid_t pid, struct idset *cpus);
 bool kernel_set_cpus(pid_t pid, const struct idset *cpus);
 
+/* The CPUs that the cpuset leaves to this process. */
+bool kernel_get_allowed_cpus(struct idset *cpus);
+
 /* The modes are numaif.h's. libnuma is loaded on the first call; ELIBACC means that it is missing.
  */
 bool kernel_get_memory_policy(int *mode, struct idset *nodes);

@@ -10,7 +10,7 @@
 #endif
 
 enum { STATE = 3, PARENT, USER_TIME = 14, SYSTEM_TIME, BIRTH = 22, LAST_CPU = 39 };
-enum { MAX_WORDS_SIZE = 1 << 20 };
+enum { USUAL_WORDS_SIZE = 1 << 16, MAX_WORDS_SIZE = 1 << 20 };
 
 /* The line is "pid (name) state parent ...", and the name may hold anything. */
 bool proc_stat_parse(struct proc_stat *stat, const char *line)
@@ -49,11 +49,19 @@ int proc_open_pidfd(pid_t pid)
 
 char **proc_read_words(pid_t pid, const char *file)
 {
-    AUTO_FREE char *text = malloc(MAX_WORDS_SIZE);
-    ssize_t length =
-        text && pid > 0 ? file_read(text, MAX_WORDS_SIZE, "/proc/%d/%s", pid, file) : 0;
-    size_t size = (size_t)MAX(length, 0), count = 0;
+    AUTO_FREE char *text = NULL;
+    size_t size = 0, count = 0;
 
+    /* malloc() would map the larger buffer, which costs as much as the read. */
+    for (size_t room = USUAL_WORDS_SIZE; room <= MAX_WORDS_SIZE; room *= 16) {
+        free(text);
+        ssize_t length =
+            (text = malloc(room)) ? file_read(text, room, "/proc/%d/%s", pid, file) : 0;
+
+        size = (size_t)MAX(length, 0);
+        if (size + 1 < room)
+            break;
+    }
     for (size_t at = 0; at < size; at += strlen(text + at) + 1)
         count++;
     char **words = text ? malloc((count + 1) * sizeof *words + size + 1) : NULL;

@@ -1,167 +1,166 @@
-#include "job/job.h"
+/* Turns the facts into the planner's problem. */
+#include "job/steps.h"
 
 #include "base/env.h"
-#include "job/mark.h"
-#include "job/resources.h"
-#include "job/slurm.h"
 
-#include <string.h>
-
-enum { MAX_LAUNCHERS = 32 };
-
-/* Launchers whose variables are here, in the table's order, but those that give a size first. */
-static size_t list_candidates(char *const *env, const struct launcher **candidates)
+static enum visible choose_visible(const struct facts *facts)
 {
-    size_t count = 0, with_size = 0;
+    const struct settings *settings = facts->settings;
 
-    for (const struct launcher *row = launchers; row < launchers + launcher_count; row++) {
-        if (!env_find(env, row->rank_var) || (row->imitated && slurm_started(env, row->rank_var)))
-            continue;
-        if (row->find_size || env_find(env, row->size_var)) {
-            for (size_t later = count++; later > with_size; later--)
-                candidates[later] = candidates[later - 1];
-            candidates[with_size++] = row;
-        } else if (!row->proof_var) {
-            candidates[count++] = row;
-        }
-    }
-    return count;
+    if (settings->visible != VISIBLE_DEFAULT)
+        return settings->visible;
+    return facts->launch.picks_device && settings->gpus_per_rank <= 1 && !facts->lease_slots
+               ? VISIBLE_ALL
+               : VISIBLE_OWN;
 }
 
-/* The innermost launcher, or NULL. The outer ones' variables are still here, and stale. */
-static const struct launcher *find_launcher(char *const *env, struct ancestry *ancestry)
+static unsigned count_gpus_per_rank(struct job *job)
 {
-    const struct launcher *candidates[MAX_LAUNCHERS];
-    size_t count = list_candidates(env, candidates);
+    const struct launch *launch = &job->facts->launch;
+    const unsigned asked = job->facts->settings->gpus_per_rank, have = job->pool.gpus.count;
+    bool granted = launch->ranks == 1 && idset_count(&launch->granted_gpus) > 0;
 
-    if (count == 0)
-        return NULL;
-    bool in_slurm = env_find(env, launcher_slurm->rank_var);
-    *ancestry =
-        ancestry_find(candidates, count, in_slurm ? (pid_t)env_number(env, "SLURM_TASK_PID") : 0);
-    if (ancestry->launcher)
-        return ancestry->launcher;
-    for (size_t i = 0; i < count; i++)
-        if (!candidates[i]->proof_var || env_find(env, candidates[i]->proof_var))
-            return candidates[i];
-    return candidates[0];
+    if (launch->outer.placed || asked == ALL_GPUS ||
+        (asked == 0 && (job->peers.keep_list || granted) && job->visible != VISIBLE_ALL))
+        return have;
+    if (asked > have && have > 0)
+        note_warning(&job->notes, "%u GPUs for each rank were asked for, but there %s only %u",
+                     asked, have == 1 ? "is" : "are", have);
+    return MIN(MAX(asked, 1), have);
 }
 
-static bool read_launcher_rank(struct job *job, const struct launcher *launcher, struct error *err)
+static void form_sets(struct job *job)
 {
-    job->launcher = launcher->name;
-    job->picks_device = launcher->picks_device;
-    job->ranks = RANKS_UNKNOWN;
-    return env_read_number(job->env, launcher->rank_var, 0, MAX_RANKS - 1, &job->rank, err) &&
-           (!launcher->size_var ||
-            env_read_number(job->env, launcher->size_var, 1, MAX_RANKS, &job->ranks, err));
+    struct gpu_sets *sets = &job->problem.sets;
+
+    job->gpus_per_rank = count_gpus_per_rank(job);
+    gpu_sets_form(sets, job->facts->machine, &job->pool.gpus, job->gpus_per_rank);
+    for (unsigned i = 0; i < sets->members.count; i++)
+        sets->near[i] = gpu_pool_near(job, sets->members.at[i]);
 }
 
-/* The node also has the parents of a spawned rank, and nothing says how many. */
-static bool read_spawned_rank(struct job *job, const struct launcher *launcher, struct error *err)
+/* A lease has a need for each slot. Where it is not known who else is there, each set of GPUs has
+ * one, and ranks take them in turn. */
+static bool list_needs(struct job *job, struct error *err)
 {
-    if (!env_find(job->env, launcher->spawned_var))
-        return true;
-    job->ranks = RANKS_UNKNOWN;
-    return !launcher->node_rank_var ||
-           env_read_number(job->env, launcher->node_rank_var, 0, MAX_RANKS - 1, &job->rank, err);
+    const struct settings *settings = job->facts->settings;
+    const struct launch *launch = &job->facts->launch;
+    struct problem *problem = &job->problem;
+    const unsigned sets = problem->sets.count, slots = job->facts->lease_slots;
+    const unsigned cpus = MAX(omp_threads(job->facts->env), launch->cpus_per_rank);
+    const struct core_request request = {(uint16_t)MIN(cpus, UINT16_MAX),
+                                         (uint16_t)launch->cores_per_rank};
+    const unsigned count = slots || job->peers.ranks == RANKS_UNKNOWN ? MAX(sets * MAX(slots, 1), 1)
+                                                                      : job->peers.ranks;
+
+    /* A bias is meant to keep two jobs apart, which spreading each over the node would undo. */
+    job->in_turn = settings->order == ORDER_MODULO || job->visible == VISIBLE_ALL ||
+                   (settings->biased && count < sets);
+    problem->cyclic = settings->order == ORDER_CYCLIC || job->in_turn;
+    problem->need_count = count;
+    problem->own_need = job->peers.rank % count;
+    if (!(problem->needs = calloc(count, sizeof *problem->needs)))
+        return fail_memory(err);
+    for (unsigned i = 0; i < count; i++)
+        problem->needs[i] = (struct need){sets == 0                 ? NO_GPUS
+                                          : !slots && !job->in_turn ? ANY_GPUS
+                                          : problem->cyclic         ? i % sets
+                                                                    : i / slots,
+                                          request};
+    return true;
 }
 
-static bool read_launcher(struct job *job, const struct launcher *launcher, pid_t launcher_pid,
-                          struct job_override override, struct error *err)
+/* Any of these is a choice of cards, which a second one could contradict. Cray MPICH's count cards
+ * by number, and it aborts if FI_CXI_DEVICE_NAME has hidden the one they name. */
+static bool can_assign_nics(struct job *job)
 {
-    if (!read_launcher_rank(job, launcher, err) ||
-        (!override.ranks && !read_spawned_rank(job, launcher, err)))
-        return false;
-    /* An outer gpurun may have asked already, and by now the program may be talking to it. */
-    if (launcher->is_asked) {
-        mark_read(job, launcher_pid);
-        if (job->placed || (override.has_rank && override.ranks))
-            return true;
-    }
-    return !launcher->find_size || launcher->find_size(job->env, launcher_pid, &job->ranks, err);
-}
-
-static bool check_rank(const struct job *job, const char *rank_source, const char *size_source,
-                       struct error *err)
-{
-    return job->ranks == RANKS_UNKNOWN || job->rank < job->ranks ||
-           fail(err, "%s is %u, but %s says this node has %u rank%s, counted from 0", rank_source,
-                job->rank, size_source, job->ranks, plural(job->ranks));
-}
-
-static bool read_ranks(struct job *job, const struct launcher *launcher, pid_t launcher_pid,
-                       struct job_override override, unsigned *launched, struct error *err)
-{
-    const char *rank_source = "the rank", *size_source = "the lack of a launcher";
-    bool overridden = override.has_rank && override.ranks;
-    struct error ignored;
-
-    if (launcher) {
-        if (!read_launcher(job, launcher, launcher_pid, override, overridden ? &ignored : err) &&
-            !overridden)
-            return false;
-        rank_source = launcher->rank_var;
-        size_source = launcher->size_var ? launcher->size_var : launcher->name;
-    }
-    *launched = job->ranks;
-    if (override.has_rank && (override.rank != job->rank || !launcher))
-        job->launcher = "--rank";
-    if (override.has_rank) {
-        job->rank = override.rank;
-        rank_source = "--rank";
-        if (job->ranks == 1)
-            job->ranks = RANKS_UNKNOWN;
-    }
-    if (override.ranks) {
-        job->ranks = override.ranks;
-        size_source = "--ranks";
-    }
-    return check_rank(job, rank_source, size_source, err);
-}
-
-bool job_read(struct job *job, char **env, struct job_override override, struct error *err)
-{
-    struct ancestry ancestry = {0};
-    const struct launcher *launcher = find_launcher(env, &ancestry);
-    AUTO(words) command = {0};
-    unsigned launched;
-
-    *job = (struct job){.env = env, .launcher = "none", .ranks = 1};
-    if (!read_ranks(job, launcher, ancestry.pid, override, &launched, err))
-        return false;
-    if (launcher == launcher_slurm)
-        job->step = slurm_read_step(env);
-    else
-        words_add_commands(&command, &ancestry);
-    if (launcher && launcher->correct_rank && !override.has_rank)
-        launcher->correct_rank(job, &command);
-    mark_read(job, ancestry.pid);
-    /* With --ranks the user has said who shares, but Slurm knows better about its own tasks. */
-    if (launched == job->ranks || launched == RANKS_UNKNOWN)
-        job->lists = resources_read_lists(job, launcher, &ancestry, &command);
-    if (override.ranks && !override.only_counts && job->lists != LISTS_SLURM)
-        job->lists = LISTS_COMMON;
-    resources_read_cpus(job, launcher, launched, &ancestry, &command);
-    return resources_read_ctest(job, err);
-}
-
-void job_imagine(struct job *job, char **env, unsigned ranks, const struct idset *cpus)
-{
-    *job = (struct job){
-        .env = env,
-        .launcher = "none",
-        .ranks = ranks,
-        .own_cpus = *cpus,
-        .pool_cpus = *cpus,
-        .pool_source = "the machine's description",
+    static const char *const presets[] = {
+        [NIC_INFINIBAND] = "UCX_NET_DEVICES FI_VERBS_DEVICE_NAME FI_VERBS_IFACE",
+        [NIC_SLINGSHOT] = "FI_CXI_DEVICE_NAME MPICH_OFI_NIC_POLICY MPICH_OFI_NIC_MAPPING "
+                          "MPICH_OFI_NUM_NICS",
     };
+    const struct machine *machine = job->facts->machine;
+    const char *preset = env_find(job->facts->env, presets[nic_fabric(machine)]);
+
+    if (machine->nic_count == 0)
+        note_warning(&job->notes, "--nic finds no InfiniBand port or Slingshot card that is up");
+    else if (preset)
+        note_reason(&job->notes, "--nic yields to %s", preset);
+    return machine->nic_count > 0 && !preset;
 }
 
-bool job_is_launcher(char *const *argv)
+static bool pose_problem(struct job *job, struct error *err)
 {
-    for (size_t i = 0; i < launcher_count; i++)
-        if (text_matches(text_of(basename(argv[0])), launchers[i].commands))
-            return true;
-    return false;
+    const struct settings *settings = job->facts->settings;
+    const struct launch *launch = &job->facts->launch;
+    struct problem *problem = &job->problem;
+
+    _Static_assert((int)MAX_SHARES <= (int)MAX_WEIGHTS, "the planner takes all of --cu-shares");
+    if (launch->ranks > 1)
+        note_reason(&job->notes, "the node has %u ranks (launcher: %s)", launch->ranks,
+                    launch->launcher);
+    if (launch->outer.narrowed && launch->ranks > 1)
+        note_warning(&job->notes,
+                     "an outer gpurun placed the launcher of these ranks as one process, so they "
+                     "have only its GPU and cores; put gpurun after the launcher alone");
+    problem->machine = job->facts->machine;
+    problem->weights = settings->share_count ? settings->shares : NULL;
+    problem->uses_all_cores = settings->bind == BIND_ALL;
+    gpu_pool_choose(job);
+    if (!cpu_pool_choose(job, err))
+        return false;
+    peers_find(job);
+    form_sets(job);
+    problem->assigns_nics = settings->nic && can_assign_nics(job);
+    return list_needs(job, err);
+}
+
+bool job_plan(struct job *job, const struct facts *facts, struct error *err)
+{
+    *job = (struct job){.facts = facts, .visible = choose_visible(facts)};
+    if (!pose_problem(job, err) || !plan_make(&job->plan, &job->problem, err))
+        return false;
+    if (job->plan.division == DIVISION_UNSAFE &&
+        !cpu_pool_keep(job, "moving it nearer to its GPU could put it on another rank's cores",
+                       err))
+        return false;
+    review_gpus(job);
+    if (!review_sharing(job, err))
+        return false;
+    review_cores(job);
+    review_targets(job);
+    if (facts->settings->strict && notes_warning(&job->notes, 0))
+        return fail(err, "%s (--strict)", notes_warning(&job->notes, 0));
+    return !job->notes.incomplete || fail_memory(err);
+}
+
+void job_free(struct job *job)
+{
+    free(job->problem.needs);
+    core_pool_free(&job->problem.cores);
+    plan_free(&job->plan);
+    notes_free(&job->notes);
+}
+
+struct idset job_cpus(const struct job *job, unsigned need, unsigned *cores)
+{
+    const struct rank_plan *rank = &job->plan.ranks[need];
+    const struct core_pool *pool = &job->problem.cores;
+    struct idset cpus = rank->core_count ? (struct idset){0} : pool->cpus;
+
+    *cores = rank->core_count ? rank->core_count : pool->count;
+    for (unsigned i = 0; i < rank->core_count; i++)
+        topology_add_cpus(pool->topology,
+                          (struct core_span){job->plan.cores[rank->first_core + i], 1}, &cpus);
+    idset_intersect(&cpus, &pool->cpus);
+    return cpus;
+}
+
+struct cu_share job_cu_share(const struct job *job, unsigned need, const struct gpu *gpu)
+{
+    const struct rank_plan *rank = &job->plan.ranks[need];
+
+    if (!job->splits || rank->sharers < 2)
+        return (struct cu_share){0};
+    return cu_share(gpu, rank->slot, rank->sharers, job->problem.weights);
 }

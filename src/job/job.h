@@ -1,67 +1,78 @@
-/* The launch as a plain value: which rank this is, and what the job owns on this node. */
+/* The job on this node: the problem that the facts pose, its plan, and what there is to say. */
 #pragma once
 
-#include "base/common.h"
-#include "base/idset.h"
+#include "base/notes.h"
+#include "job/facts.h"
+#include "plan/plan.h"
 
-enum { MAX_RANKS = 65536, RANKS_UNKNOWN = 0 };
+/* The GPUs that ranks may be given, all of one vendor. */
+struct gpu_pool {
+    unsigned vendor;
+    struct gpu_list gpus;
+    unsigned listed; /* how many the variables leave, before gpurun's own narrowing */
+    bool has_list;   /* a variable chose them */
+    /* What the runtime lists, where a layer above it can hide more. Masks count these. */
+    struct gpu_list runtime_gpus;
+    bool takes_turns; /* the driver runs a GPU's processes one at a time */
 
-/* Who else has this rank's list of GPUs. It matters only if the list is shorter than the node's. */
-enum gpu_lists {
-    LISTS_COMMON,   /* every rank of the node */
-    LISTS_UNPROVEN, /* the launcher may have dealt the GPUs out, none twice */
-    LISTS_WRAPPED,  /* a wrapper may have set it for each rank, in any way */
-    LISTS_SLURM,    /* every rank if it holds all the step's GPUs; else see `struct step` */
+    /* The variable names GPUs in a way that only the runtime can resolve. Each name is given some
+     * GPU of its kind, by its place in the machine, and is passed on as it is. */
+    bool anonymous;
+    struct text names[MAX_GPUS];
 };
 
-/* How srun bound a step's tasks. The texts point into the environment. */
-struct step {
-    unsigned gpus;         /* the step's on this node */
-    struct text gpu_bind;  /* "per_task:1", "closest", "map_gpu:0,1", or empty */
-    struct text cpu_masks; /* one for each rank, or one for all, or empty */
+/* The ranks that have this rank's list of GPUs. */
+struct peers {
+    bool are_all;           /* they are all of the node's */
+    unsigned rank, ranks;   /* this is number `rank` of them; RANKS_UNKNOWN if nothing tells */
+    bool keep_list;         /* the scheduler meant all of it for each rank */
+    unsigned most_per_list; /* the most ranks that any list has, or 0 if that is not known to all */
+    bool crowded;           /* ranks must be sharing GPUs, but it is not known which */
 };
 
 struct job {
-    char **env;           /* borrowed; the planner's presets */
-    const char *launcher; /* its name in the table, or "none" */
-    unsigned rank, ranks; /* on this node; ranks may be RANKS_UNKNOWN */
-    bool picks_device;    /* its programs take GPU rank mod count by themselves */
+    const struct facts *facts;
+    struct gpu_pool pool;
+    struct peers peers;
+    enum visible visible;    /* never VISIBLE_DEFAULT */
+    unsigned gpus_per_rank;  /* 0 on a node without GPUs */
+    const char *keep_reason; /* why ranks keep the CPUs they have, or NULL */
+    bool cpus_passed_over;   /* --cpus names none of those */
+    bool in_turn;            /* rank r takes set r mod their count */
+    bool splits;             /* ranks that share a GPU get parts of it */
 
-    struct idset own_cpus;   /* this process's affinity */
-    struct idset pool_cpus;  /* what all ranks may deal out */
-    const char *pool_source; /* where the pool came from, in words */
-    const char *keep_reason; /* why the rank must keep own_cpus instead, or NULL */
-    int affinity_error;      /* the errno with which the kernel refused to tell own_cpus, or 0 */
-    unsigned granted_cpus;   /* how many CPUs a scheduler gave the job here, or 0 */
-    unsigned cpus_per_rank, cores_per_rank; /* the launcher's request, or 0 */
-
-    enum gpu_lists lists;
-    struct step step;
-    struct idset granted_gpus; /* places in the pool that CTest granted, or empty */
-
-    /* An outer gpurun placed this very rank, on the GPUs at these places in the machine. */
-    bool placed;
-    struct idset placed_gpus;
-    bool near_outer;               /* the outer gpurun ran on this node, for this job */
-    unsigned inherited, forgotten; /* a bit for each variable of derived.h */
-    bool leased;                   /* an outer gpurun holds a lease on this node */
-    bool narrowed;      /* an outer gpurun placed the launcher of these ranks as one process */
-    char identity[160]; /* host, launcher and rank, for the mark that the program inherits */
+    /* Need r is rank r, unless the problem has other ranks: then only own_need is sure to be a
+     * rank. For a lease, the needs are the slots. */
+    struct problem problem;
+    struct plan plan;
+    struct notes notes;
 };
 
-/* What the user says in place of the launcher. */
-struct job_override {
-    bool has_rank;
-    unsigned rank;
-    unsigned ranks;   /* or 0 */
-    bool only_counts; /* `ranks` does not claim that they all have one list of GPUs */
-};
+/* Places every rank that the facts tell of, without a system call. Under --strict a warning about
+ * any rank is a failure. The caller frees *job with job_free(), also after a failure. */
+bool job_plan(struct job *job, const struct facts *facts, struct error *err);
+void job_free(struct job *job);
 
-/* Reads the launch of this process. On failure *err names the variable at fault. */
-bool job_read(struct job *job, char **env, struct job_override override, struct error *err);
+/* Adds the notes of kind NOTE_ADVICE, which a silent launch has no use for. */
+void job_advise(struct job *job);
 
-/* A job that nobody launched: rank 0 of `ranks` on those CPUs. */
-void job_imagine(struct job *job, char **env, unsigned ranks, const struct idset *cpus);
+/* The GPUs that a need gets, as places in the machine. Returns how many. */
+static inline unsigned job_gpus(const struct job *job, unsigned need, const uint16_t **gpus)
+{
+    const struct gpu_set set = problem_set(&job->problem, job->plan.ranks[need].gpu_set);
 
-/* Whether the command starts ranks itself, as mpirun does. */
-bool job_is_launcher(char *const *argv);
+    *gpus = &job->problem.sets.members.at[set.first];
+    return set.count;
+}
+
+/* The CPUs that a need gets, and how many cores they belong to. */
+struct idset job_cpus(const struct job *job, unsigned need, unsigned *cores);
+
+/* The share that a need has of `gpu`; its count is 0 if the GPU is not split. */
+struct cu_share job_cu_share(const struct job *job, unsigned need, const struct gpu *gpu);
+
+struct gpu_list gpu_list_of_vendor(const struct machine *machine, unsigned vendor);
+
+/* Says that a runtime stops reading a list at `item`, having found `kept` GPUs. */
+void gpu_pool_warn_of_item(struct notes *notes, char *const *env, const char *name,
+                           struct text item, const char *fault, unsigned kept);

@@ -4,12 +4,10 @@
  *     NAME VALUE    an <info> of the root, or of the OS device before it
  *     pci TEXT      a PCI device; the text's bytes choose its address and kind
  *     os NAME       an OS device below that PCI device */
-#include "../../gpurun/view.h"
+#include "fuzz.h"
+
 #include "machine/readers.h"
-
-#include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "view/view.h"
 
 #define SETS(cpus)                                                                                 \
     " cpuset=\"" cpus "\" complete_cpuset=\"" cpus "\" nodeset=\"0x1\" complete_nodeset=\"0x1\""
@@ -68,24 +66,23 @@ static void write_xml(FILE *out, struct text lines)
 
 static void plan_and_show(const struct machine *machine, size_t seed)
 {
-    static char *env[] = {NULL};
-    const struct request request = {.nic = seed & 1, .gpus_per_rank = seed % 7 == 0 ? 2 : 0};
-    const struct view_style style = {.colour = seed & 2, .reasons = true};
-    const struct program program = {0};
-    AUTO(plan) plan = {0};
+    const struct settings settings = {.nic = seed & 1,
+                                      .gpus_per_rank = seed % 7 == 0 ? 2 : 0,
+                                      .verbosity = VERBOSITY_REASONS,
+                                      .argv = (char *[]){NULL}};
+    const struct facts facts = facts_imagine(&settings, machine, (unsigned)(seed % 23) + 1);
+    AUTO(job) job = {0};
     AUTO_FREE char *text = NULL;
     struct error err;
-    struct job job;
     size_t size;
 
-    job_imagine(&job, env, (unsigned)(seed % 23) + 1, &machine->allowed_cpus);
-    if (!plan_make(&plan, (struct facts){machine, &job, &request, &program}, &err))
+    if (!job_plan(&job, &facts, &err))
         return;
-    plan_advise(&plan);
+    job_advise(&job);
     FILE *out = open_memstream(&text, &size);
 
-    if (!out || !view_text(out, &plan, style, &err) || !view_json(out, &plan, style, &err) ||
-        !view_svg(out, &plan, style, &err))
+    if (!out || !view_text(out, &job, seed & 2, &err) || !view_json(out, &job, &err) ||
+        !view_svg(out, &job, &err))
         abort();
     fclose(out);
 }

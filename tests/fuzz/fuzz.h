@@ -1,7 +1,7 @@
 /* What the fuzzers share: the input as lines, a small node, and what holds for every plan. */
 #pragma once
 
-#include "plan/placement.h"
+#include "job/placement.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,6 +11,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+enum { VENDOR_AMD, VENDOR_NVIDIA };
 enum { NODE_CORES = 16, NODE_CPUS = 2 * NODE_CORES, NODE_NUMAS = 4, MOST_PLANNED_RANKS = 300 };
 
 /* NULL-terminated, and each line in a block of its own, so that reading past one is caught. */
@@ -61,7 +62,7 @@ static inline void node_make_topology(struct topology *topology)
     assert(allocated);
     memcpy(topology->pci_devices, devices, sizeof devices);
     for (uint16_t core = 0; core < NODE_CORES; core++) {
-        topology->cores[core] = (struct core){2 * core, 2, core / 2, core / 4, core / 8};
+        topology->cores[core] = (struct core){2 * core, 2, core / 2, core / 4, .socket = core / 8};
         topology->os_cpus[2 * core] = core;
         topology->os_cpus[2 * core + 1] = core + NODE_CORES;
     }
@@ -79,15 +80,15 @@ static inline void node_make(struct machine *machine, unsigned absent)
 {
     /* clang-format off */
     static const struct gpu gpus[] = {
-        {VENDOR_AMD, .pci.bus = 1, .cus = 110, .dies = 1, .grain = 1, .row = 8,
+        {VENDOR_AMD, .pci.bus = 1, .cus = 110, .dies = 1, .grain = 1, .cu_row = 8,
          .target = "gfx90a", .uuid = "GPU-00000000000000a1"},
-        {VENDOR_AMD, .pci.bus = 2, .cus = 110, .dies = 1, .grain = 1, .row = 8,
+        {VENDOR_AMD, .pci.bus = 2, .cus = 110, .dies = 1, .grain = 1, .cu_row = 8,
          .target = "gfx90a", .uuid = "GPU-00000000000000a2"},
-        {VENDOR_AMD, .pci.bus = 3, .cus = 76, .dies = 2, .grain = 2, .row = 8, .apu = true,
+        {VENDOR_AMD, .pci.bus = 3, .cus = 76, .dies = 2, .grain = 2, .cu_row = 8, .apu = true,
          .target = "gfx942", .uuid = "GPU-b3"},
-        {VENDOR_AMD, .pci.bus = 3, .partition = 1, .cus = 76, .dies = 2, .grain = 2, .row = 8,
+        {VENDOR_AMD, .pci.bus = 3, .partition = 1, .cus = 76, .dies = 2, .grain = 2, .cu_row = 8,
          .apu = true, .target = "gfx942", .uuid = "GPU-b3"},
-        {VENDOR_AMD, .pci.bus = 4, .cus = 2, .dies = 1, .grain = 2, .row = 2, .integrated = true,
+        {VENDOR_AMD, .pci.bus = 4, .cus = 2, .dies = 1, .grain = 2, .cu_row = 2, .integrated = true,
          .target = "gfx1036"},
         {VENDOR_NVIDIA, .pci.bus = 5, .uuid = "GPU-c5-55"},
         {VENDOR_NVIDIA, .pci.bus = 6, .uuid = "MIG-GPU-c6-66/1/0"},
@@ -108,59 +109,69 @@ static inline void node_make(struct machine *machine, unsigned absent)
     machine->mps = true;
 }
 
-static inline void job_imagine_on_node(struct job *job, unsigned ranks)
+/* The facts of that many ranks which nobody launched. */
+static inline struct facts facts_imagine(const struct settings *settings,
+                                         const struct machine *machine, unsigned ranks)
 {
     static char *env[] = {NULL};
-    struct idset cpus = {0};
+    struct idset cpus = machine->allowed_cpus;
 
-    idset_add_range(&cpus, 0, NODE_CPUS);
-    job_imagine(job, env, ranks, &cpus);
+    if (!machine->described)
+        idset_add_range(&cpus, 0, NODE_CPUS);
+    return (struct facts){
+        settings, machine, env, .lease_slots = settings->lease_slots,
+        .launch = {"none", .ranks = ranks, .own_cpus = cpus, .job_cpus = cpus, .cpus_source = ""}};
 }
 
-static inline void placement_verify(const struct plan *plan, unsigned row, struct idset *taken_cus)
+static inline void placement_verify(const struct job *job, unsigned need, struct idset *taken_cus)
 {
-    struct idset allowed = plan->facts.job->pool_cpus, cus;
+    const struct facts *facts = job->facts;
+    struct idset allowed = facts->launch.job_cpus;
     AUTO(placement) placement = {0};
+    const uint16_t *own;
     struct error err;
-    bool made = placement_make(&placement, plan, row, &err);
+    bool made = placement_make(&placement, job, need, &err);
 
     assert(made);
-    idset_unite(&allowed, &plan->facts.job->own_cpus);
+    idset_unite(&allowed, &facts->launch.own_cpus);
     assert(idset_count(&placement.cpus) > 0 && idset_includes(&allowed, &placement.cpus));
-    for (unsigned nth = 0; nth < plan->gpus_per_row; nth++)
-        assert(plan_gpu(plan, row, nth)->vendor == plan->pool.vendor || plan->facts.job->placed);
-    if (!placement_cu_mask(&placement, 0, &cus))
+    for (unsigned nth = 0; nth < placement.gpus.count; nth++)
+        assert(facts->machine->gpus[placement.gpus.at[nth]].vendor == job->pool.vendor ||
+               facts->launch.outer.placed);
+    const struct idset *cus = placement_cu_mask(&placement, 0);
+    if (!cus)
         return;
-    const struct gpu *gpu = plan_gpu(plan, row, 0);
+    const struct gpu *gpu = &facts->machine->gpus[*placement.gpus.at];
 
-    assert(idset_count(&cus) > 0 && (gpu->cus == 0 || idset_next(&cus, gpu->cus) == IDSET_LIMIT));
-    if (plan->splits && gpu == plan_gpu(plan, plan->own_row, 0)) {
+    assert(gpu->cus == 0 || idset_next(cus, gpu->cus) == IDSET_LIMIT);
+    if (job->splits && job_gpus(job, job->problem.own_need, &own) && *own == *placement.gpus.at) {
         unsigned before = idset_count(taken_cus);
 
-        idset_unite(taken_cus, &cus);
-        assert(idset_count(taken_cus) == before + idset_count(&cus));
+        idset_unite(taken_cus, cus);
+        assert(idset_count(taken_cus) == before + idset_count(cus));
     }
 }
 
-/* A plan is refused with a cause, or its ranks have CPUs of the job's and CUs of their own. */
-static inline void plan_verify(struct facts facts)
+/* A job is refused with a cause, or its ranks have CPUs of the job's and CUs of their own. */
+static inline void plan_verify(const struct facts *facts)
 {
-    enum { MOST_VERIFIED_ROWS = 12 };
-    AUTO(plan) plan = {0};
+    enum { MOST_VERIFIED_RANKS = 12 };
+    AUTO(job) job = {0};
+    const struct problem *problem = &job.problem;
     struct idset taken_cus = {0};
     struct error err = {0};
 
     /* More would only make every run slow. */
-    if (facts.job->ranks > MOST_PLANNED_RANKS)
+    if (facts->launch.ranks > MOST_PLANNED_RANKS)
         return;
-    if (!plan_make(&plan, facts, &err)) {
+    if (!job_plan(&job, facts, &err)) {
         assert(*err.text);
         return;
     }
-    plan_advise(&plan);
-    assert(plan.own_row < plan.row_count);
-    placement_verify(&plan, plan.own_row, &taken_cus);
-    for (unsigned row = 0; plan.whole_node && row < MIN(plan.row_count, MOST_VERIFIED_ROWS); row++)
-        if (row != plan.own_row)
-            placement_verify(&plan, row, &taken_cus);
+    job_advise(&job);
+    assert(problem->own_need < problem->need_count);
+    placement_verify(&job, problem->own_need, &taken_cus);
+    for (unsigned need = 0; need < MIN(problem->need_count, MOST_VERIFIED_RANKS); need++)
+        if (!problem->others.exist && need != problem->own_need)
+            placement_verify(&job, need, &taken_cus);
 }

@@ -104,21 +104,20 @@ static void machine_verify(const struct machine *machine)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    const struct request request = {.nic = true, .gpus_per_rank = size % 7 == 0 ? 2 : 0};
+    const struct settings settings = {.nic = true, .gpus_per_rank = size % 7 == 0 ? 2 : 0};
     const char *scratch = getenv("TMPDIR");
     AUTO(lines) lines = lines_split(data, size);
     AUTO(machine) machine = {0};
     char root[PATH_MAX];
     struct error err = {0};
-    struct job job;
 
     snprintf(root, sizeof root, "%s/gpurun-fuzz-XXXXXX", scratch && *scratch ? scratch : P_tmpdir);
     if (!mkdtemp(root))
         abort();
     tree_write(root, lines.at);
     node_make_topology(&machine.topology);
-    job_imagine_on_node(&job, (unsigned)(size % 23) + 1);
-    bool read = machine_read_gpus(&machine, root, job.env, &err) &&
+    const struct facts facts = facts_imagine(&settings, &machine, (unsigned)(size % 23) + 1);
+    bool read = machine_read_gpus(&machine, root, facts.env, &err) &&
                 machine_read_details(&machine, root, &err);
     nftw(root, entry_remove, 16, FTW_DEPTH | FTW_PHYS);
     if (!read) {
@@ -126,6 +125,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     }
     machine_verify(&machine);
-    plan_verify((struct facts){&machine, &job, &request, &(struct program){.path = ""}});
+    plan_verify(&facts);
     return 0;
 }

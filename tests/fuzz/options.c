@@ -13,7 +13,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     AUTO(machine) machine = {0};
     struct error err = {0};
     size_t words = 0, variables = 0;
-    struct job job;
 
     assert(argv && env);
     for (char **line = lines.at; *line; line++)
@@ -31,7 +30,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     assert(settings_check(&settings, &err));
 
     node_make(&machine, 0);
-    job_imagine_on_node(&job, MAX(MAX(settings.plan_ranks, settings.ranks), 1));
-    plan_verify((struct facts){&machine, &job, &settings, &(struct program){.path = ""}});
+    const struct facts facts =
+        facts_imagine(&settings, &machine, MAX(MAX(settings.plan_ranks, settings.ranks), 1));
+
+    plan_verify(&facts);
     return 0;
 }

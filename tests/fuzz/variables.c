@@ -8,20 +8,16 @@
  *     FUZZ_TASKMAP   Flux's answer */
 #include "fuzz.h"
 
-#include "../../gpurun/options.h"
-#include "base/env.h"
-#include "job/flux.h"
-#include "job/wishes.h"
+#include "launch/launcher.h"
 
 #include <sched.h>
-#include <spawn.h>
 #include <sys/socket.h>
 
 /* These replace libc's, so that the process is on the small node and has no ancestors. Their
  * parameters have reserved names there. */
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter)
  */
-static struct idset affinity;
+static _Thread_local struct idset affinity;
 
 int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *cpus)
 {
@@ -60,10 +56,9 @@ ssize_t send(int fd, const void *bytes, size_t size, int flags)
     abort();
 }
 
-int posix_spawnp(pid_t *pid, const char *file, const posix_spawn_file_actions_t *actions,
-                 const posix_spawnattr_t *attributes, char *const *argv, char *const *env)
+int pipe2(int ends[2], int flags)
 {
-    (void)pid, (void)file, (void)actions, (void)attributes, (void)argv, (void)env;
+    (void)ends, (void)flags;
     abort();
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter) */
@@ -85,16 +80,24 @@ static void start_on(struct text list)
     sched_setaffinity(0, sizeof cpus, (const cpu_set_t *)&cpus);
 }
 
+extern const struct launcher open_mpi_launcher;
+
+/* Reads the words as those of Open MPI's process. */
 static void read_command(char *const *env, const char *line)
 {
-    AUTO(words) command = {strdup(line), strlen(line) + 1};
+    AUTO_FREE char *text = strdup(line);
+    struct launch launch = {0};
 
-    assert(command.text);
-    for (char *blank = command.text; (blank = strchr(blank, ' '));)
-        *blank++ = '\0';
-    struct wishes wishes = wishes_read(env, &command, &command);
+    assert(text);
+    for (char *blank = text; (blank = strchr(blank, ' '));)
+        *blank = '\n';
+    AUTO(lines) words = lines_split((const uint8_t *)text, strlen(text));
+    struct reader reader = {env, .launcher = &open_mpi_launcher, .commands = {words.at},
+                            .environments = {words.at}};
 
-    assert(wishes.set_size <= IDSET_LIMIT && (wishes.names_cpus || wishes.set_size == 0));
+    idset_add(&launch.own_cpus, 0);
+    open_mpi_launcher.read_requests(&reader, &launch);
+    assert(launch.cores_per_rank <= IDSET_LIMIT);
 }
 
 static struct program imagine_program(struct text target)
@@ -108,13 +111,14 @@ static struct program imagine_program(struct text target)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     AUTO(lines) env = lines_split(data, size);
-    AUTO(options) options = {0};
+    AUTO(settings) settings = {0};
     AUTO(machine) machine = {0};
-    const struct program program = imagine_program(env_text(env.at, "FUZZ_TARGET"));
+    struct facts facts = {&settings, &machine, env.at,
+                          .program = imagine_program(env_text(env.at, "FUZZ_TARGET"))};
+    AUTO(launch) launch = {0};
     const char *taskmap = env_get(env.at, "FUZZ_TASKMAP");
     const char *command = env_get(env.at, "FUZZ_COMMAND");
     struct error err = {0};
-    struct job job;
 
     blank_outward(env.at);
     if (taskmap)
@@ -123,18 +127,25 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         read_command(env.at, command);
     start_on(env_text(env.at, "FUZZ_CPUS"));
     const struct idset started_on = affinity;
-    bool read = options_read(&options, (char *[]){NULL}, env.at, &err) &&
-                job_read(&job, env.at, options.override, &err);
+    bool read = settings_read(&settings, (char *[]){NULL}, env.at, &err) &&
+                launch_read(&launch, env.at, &settings,
+                            (struct launch_override){settings.has_rank, settings.rank,
+                                                     .ranks = settings.ranks},
+                            &err);
 
     assert(idset_equal(&affinity, &started_on));
     if (!read) {
         assert(*err.text);
         return 0;
     }
-    assert(job.ranks <= MAX_RANKS && (job.ranks == RANKS_UNKNOWN || job.rank < job.ranks));
-    if (options.request.slots_per_gpu && job.ranks != 1) /* a launch refuses this */
+    assert(launch.ranks <= MAX_RANKS &&
+           (launch.ranks == RANKS_UNKNOWN || launch.rank < launch.ranks));
+    if (settings.lease_slots && launch.ranks != 1) /* a launch refuses this */
         return 0;
     node_make(&machine, env_number(env.at, "FUZZ_ABSENT"));
-    plan_verify((struct facts){&machine, &job, &options.request, &program});
+    nesting_find_expired(&launch.outer, env.at, &settings, "");
+    facts.launch = launch;
+    facts.lease_slots = launch.outer.leased ? 0 : settings.lease_slots;
+    plan_verify(&facts);
     return 0;
 }

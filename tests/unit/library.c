@@ -1,7 +1,9 @@
 /* libgpurun through its public header. Under ASan these also show that it leaks nothing. */
+#include "base/common.h"
 #include "gpurun.h"
 #include "test.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,4 +89,85 @@ TEST(a_variable_set_after_the_plan_was_made_stays_the_users)
     gpurun_placement_free(placement);
     gpurun_plan_free(first);
     gpurun_machine_free(machine);
+}
+
+static size_t count_cus(const gpurun_plan *plan, int rank)
+{
+    gpurun_placement *placement = gpurun_placement_get(plan, rank, NULL);
+    size_t count = gpurun_placement_cu_mask(placement, NULL, 0);
+
+    gpurun_placement_free(placement);
+    return count;
+}
+
+TEST(the_library_takes_the_commands_options_by_name)
+{
+    gpurun_machine *machine = load_example();
+    gpurun_plan *plan = gpurun_plan_make_with(machine, 0, 16, " --cu-shares 4,1  --no-smt\n", NULL);
+    gpurun_error error;
+
+    CHECK_EQ(count_cus(plan, 0), 88);
+    CHECK_EQ(count_cus(plan, 1), 22);
+    CHECK(!gpurun_plan_make_with(machine, 0, 1, "--no-smp", &error) &&
+          strstr(error.text, "--no-smt"));
+    CHECK(!gpurun_plan_make_with(machine, 0, 1, "--plan 2", &error));
+    CHECK(!gpurun_plan_make_with(machine, 0, 2, "--rank 1", &error));
+    CHECK(gpurun_bind_with(0, 1, "--bind keep --no-smt", &error) == -1 &&
+          strstr(error.text, "cannot go with"));
+    gpurun_plan_free(plan);
+    gpurun_machine_free(machine);
+}
+
+/* Returns NULL on failure. */
+static void *load_and_plan(void *file)
+{
+    for (unsigned round = 0; round < 3; round++) {
+        gpurun_machine *machine = gpurun_machine_load(file, NULL);
+        gpurun_plan *plan = gpurun_plan_make(machine, 1, 16, 0, NULL);
+        bool right = plan && (!file || count_cus(plan, 1) == 55);
+
+        gpurun_plan_free(plan);
+        gpurun_machine_free(machine);
+        if (!right)
+            return NULL;
+    }
+    return &environ;
+}
+
+TEST(eight_threads_load_and_plan_at_once_without_the_cache)
+{
+    static char file[] = "examples/mi250x.xml";
+    pthread_t threads[8];
+    void *result;
+
+    setenv("GPURUN_CACHE_DIR", "", 1);
+    for (size_t i = 0; i < LENGTH(threads); i++)
+        CHECK_EQ(pthread_create(&threads[i], NULL, load_and_plan, i % 4 ? NULL : file), 0);
+    for (size_t i = 0; i < LENGTH(threads); i++)
+        CHECK(pthread_join(threads[i], &result) == 0 && result);
+}
+
+#ifdef __SANITIZE_ADDRESS__
+enum { STACK_SIZE = 512 * 1024 }; /* it pads every array on the stack */
+#else
+enum { STACK_SIZE = 128 * 1024 };
+#endif
+
+static void *bind_with_all_steps(void *status)
+{
+    *(int *)status = gpurun_bind_with(1, 4, "--nic --omp-bind -l", NULL);
+    return NULL;
+}
+
+TEST(a_thread_with_128_kb_of_stack_can_bind)
+{
+    pthread_attr_t attributes;
+    pthread_t thread;
+    int status = -1;
+
+    setenv("GPURUN_CACHE_DIR", "", 1);
+    pthread_attr_init(&attributes);
+    CHECK_EQ(pthread_attr_setstacksize(&attributes, STACK_SIZE), 0);
+    CHECK_EQ(pthread_create(&thread, &attributes, bind_with_all_steps, &status), 0);
+    CHECK(pthread_join(thread, NULL) == 0 && status >= 0);
 }

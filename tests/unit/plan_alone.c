@@ -8,48 +8,49 @@ static void become(struct trial *trial, unsigned rank, bool bound)
 {
     const struct topology *topology = &trial->machine.topology;
 
-    trial->job.rank = rank;
-    trial->job.own_cpus = bound ? (struct idset){0} : trial->job.pool_cpus;
+    trial->facts.launch.rank = rank;
+    trial->facts.launch.own_cpus = bound ? (struct idset){0} : trial->facts.launch.job_cpus;
     if (bound)
-        idset_add(&trial->job.own_cpus, topology->os_cpus[test_random(topology->count.cpus)]);
+        idset_add(&trial->facts.launch.own_cpus,
+                  topology->os_cpus[test_random(topology->count.cpus)]);
 }
 
-static void check_same(const struct placement *a, const struct placement *b)
+static void check_same(const struct trial *trial, const struct placement *a,
+                       const struct placement *b)
 {
     CHECK(idset_equal(&a->cpus, &b->cpus));
     CHECK(idset_equal(&a->nodes, &b->nodes));
-    CHECK_EQ(a->setting_count, b->setting_count);
-    for (unsigned i = 0; i < a->setting_count; i++)
-        CHECK_TEXT(placement_get(b, a->settings[i].name), a->settings[i].value);
+    CHECK_EQ(a->variable_count, b->variable_count);
+    for (unsigned i = 0; i < a->variable_count; i++)
+        CHECK_TEXT(placement_get(b, trial->env, a->variables[i].name), a->variables[i].value);
 }
 
 static bool agree(struct trial *trial)
 {
-    struct job first = trial->job;
-    struct facts facts = {&trial->machine, &first, &trial->request, &trial->program};
-    AUTO(plan) plan = {0};
+    const struct facts first = trial->facts;
+    AUTO(job) job = {0};
     struct error err;
 
-    if (trial->request.bind == BIND_KEEP || !trial_plan(trial))
+    if (trial->settings.bind == BIND_KEEP || !trial_plan(trial))
         return false;
     unsigned warnings = trial_warnings(trial);
-    CHECK(plan_make(&plan, facts, &err));
+    CHECK(job_plan(&job, &first, &err));
     for (unsigned tries = 0; tries < 3; tries++) {
         AUTO(placement) foreseen = {0};
         AUTO(placement) own = {0};
 
-        become(trial, test_random(first.ranks), one_in(2));
+        become(trial, test_random(first.launch.ranks), one_in(2));
         CHECK(trial_plan(trial));
-        CHECK_EQ(trial->plan.own_row, trial->job.rank);
+        CHECK_EQ(trial->job.problem.own_need, trial->facts.launch.rank);
         CHECK_EQ(trial_warnings(trial), warnings); /* so --strict stops all of them or none */
-        CHECK(placement_make(&foreseen, &plan, trial->job.rank, &err));
-        trial_place(trial, trial->job.rank, &own);
-        check_same(&foreseen, &own);
+        CHECK(placement_make(&foreseen, &job, trial->facts.launch.rank, &err));
+        trial_place(trial, trial->facts.launch.rank, &own);
+        check_same(trial, &foreseen, &own);
     }
     return true;
 }
 
-TEST(each_rank_planning_alone_takes_the_row_that_the_others_left_for_it)
+TEST(each_rank_planning_alone_takes_what_the_others_left_for_it)
 {
     trials_run(400, VARY_ALL, agree);
 }
@@ -58,18 +59,18 @@ static bool keeps(struct trial *trial)
 {
     unsigned way = test_random(4);
 
-    become(trial, test_random(trial->job.ranks), true);
+    become(trial, test_random(trial->facts.launch.ranks), true);
     if (way == 0)
-        trial->request.bind = BIND_KEEP;
+        trial->settings.bind = BIND_KEEP;
     else if (way == 1)
-        trial->job.keep_reason = "the pool is unknown";
+        trial->facts.launch.keep_reason = "the pool is unknown";
     else
         trial_set(trial, way == 2 ? "OMP_PLACES" : "GOMP_CPU_AFFINITY",
                   way == 2 ? "{0},{1}" : "0-3");
     CHECK(trial_plan(trial));
     AUTO(placement) placement = {0};
-    trial_place(trial, trial->plan.own_row, &placement);
-    CHECK(placement.keeps_cpus && idset_equal(&placement.cpus, &trial->job.own_cpus));
+    trial_place(trial, trial->job.problem.own_need, &placement);
+    CHECK(trial->job.keep_reason && idset_equal(&placement.cpus, &trial->facts.launch.own_cpus));
     return true;
 }
 
@@ -82,12 +83,12 @@ static bool agree_on_gpus(struct trial *trial)
 {
     struct outcome first[TRIAL_RANKS];
 
-    trial->job.keep_reason = "the pool is unknown";
+    trial->facts.launch.keep_reason = "the pool is unknown";
     become(trial, 0, true);
-    if (trial->job.ranks < 2 || !trial_plan(trial))
+    if (trial->facts.launch.ranks < 2 || !trial_plan(trial))
         return false;
     memcpy(first, trial->ranks, trial->rank_count * sizeof *first);
-    become(trial, 1 + test_random(trial->job.ranks - 1), true);
+    become(trial, 1 + test_random(trial->facts.launch.ranks - 1), true);
     CHECK(trial_plan(trial));
     for (unsigned rank = 0; rank < trial->rank_count; rank++) {
         CHECK_EQ(trial->ranks[rank].gpu, first[rank].gpu);
@@ -106,15 +107,16 @@ static bool guesses_nothing(struct trial *trial)
     bool bound = one_in(2);
 
     become(trial, test_random(TRIAL_RANKS), bound);
-    trial->job.ranks = RANKS_UNKNOWN;
+    trial->facts.launch.ranks = RANKS_UNKNOWN;
     if (trial->pool.count == 0)
         return false;
     CHECK(trial_plan(trial));
-    const struct outcome *own = &trial->ranks[trial->plan.own_row];
+    const struct outcome *own = &trial->ranks[trial->job.problem.own_need];
     CHECK_EQ(own->gpu,
-             trial->pool.at[(trial->job.rank + trial->request.device_bias) % trial->pool.count]);
+             trial->pool
+                 .at[(trial->facts.launch.rank + trial->settings.device_bias) % trial->pool.count]);
     CHECK(!own->masked && own->core_count > 0);
-    CHECK(idset_includes(&trial->job.own_cpus, &own->cpus));
+    CHECK(idset_includes(&trial->facts.launch.own_cpus, &own->cpus));
     return true;
 }
 
@@ -142,7 +144,7 @@ static struct outcome plan_with_one_gpu(struct trial *trial, unsigned rank, unsi
     trial_set(trial, "CUDA_VISIBLE_DEVICES", "%u", only.index);
     become(trial, rank, false);
     CHECK(trial_plan(trial));
-    struct outcome own = trial->ranks[trial->plan.own_row];
+    struct outcome own = trial->ranks[trial->job.problem.own_need];
     CHECK_EQ(own.gpu, cgroup ? 0 : gpu);
     trial->machine = whole;
     return own;
@@ -150,7 +152,7 @@ static struct outcome plan_with_one_gpu(struct trial *trial, unsigned rank, unsi
 
 static bool do_not_collide(struct trial *trial)
 {
-    unsigned gpus = trial->pool.count, ranks = trial->job.ranks = gpus,
+    unsigned gpus = trial->pool.count, ranks = trial->facts.launch.ranks = gpus,
              shift = test_random(TRIAL_GPUS);
     bool cgroup = one_in(2), slurm = one_in(2);
     struct idset taken = {0};
@@ -158,9 +160,8 @@ static bool do_not_collide(struct trial *trial)
     if (gpus < 2 || gpus > 16 || gpus < trial->machine.gpu_count ||
         ranks > idset_count(&trial->cores))
         return false;
-    trial->job.lists = slurm ? LISTS_SLURM : LISTS_UNPROVEN;
-    if (slurm)
-        trial->job.step = (struct step){.gpus = gpus, .gpu_bind = text_of("per_task:1")};
+    trial->facts.launch.lists = slurm ? LISTS_PRIVATE : LISTS_DISJOINT;
+    trial->facts.launch.job_gpus = slurm ? gpus : 0;
     for (unsigned rank = 0; rank < ranks; rank++) {
         struct outcome own = plan_with_one_gpu(trial, rank, (rank + shift) % gpus, cgroup);
         unsigned before = idset_count(&taken);

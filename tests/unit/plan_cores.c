@@ -3,14 +3,14 @@
 
 static bool cores_suffice(const struct trial *trial)
 {
-    return trial->job.ranks * trial->most_cores <= idset_count(&trial->cores);
+    return trial->facts.launch.ranks * trial->most_cores <= idset_count(&trial->cores);
 }
 
 static bool gets_whole_cores(struct trial *trial)
 {
     unsigned holders[TRIAL_CORES] = {0}, cores = idset_count(&trial->cores);
 
-    if (trial->request.bind == BIND_KEEP || !trial_plan(trial))
+    if (trial->settings.bind == BIND_KEEP || !trial_plan(trial))
         return false;
     for (unsigned rank = 0; rank < trial->rank_count; rank++) {
         const struct outcome *own = &trial->ranks[rank];
@@ -39,7 +39,7 @@ TEST(ranks_get_whole_cores_of_the_pool_and_share_them_only_if_they_must)
 
 static bool meets_requests(struct trial *trial)
 {
-    if (trial->request.bind == BIND_KEEP || trial->threads == 1 || !trial_plan(trial))
+    if (trial->settings.bind == BIND_KEEP || trial->threads == 1 || !trial_plan(trial))
         return false;
     unsigned fair = idset_count(&trial->cores) / trial->rank_count;
     unsigned least = MIN(fair, trial->fewest_cores);
@@ -68,12 +68,12 @@ TEST(a_request_for_threads_is_met_as_far_as_the_pool_allows)
 
 static bool meets_requests_for_cores(struct trial *trial)
 {
-    unsigned fair = idset_count(&trial->cores) / trial->job.ranks;
+    unsigned fair = idset_count(&trial->cores) / trial->facts.launch.ranks;
 
-    trial->job.cores_per_rank = 1 + test_random(fair + 1);
+    trial->facts.launch.cores_per_rank = 1 + test_random(fair + 1);
     CHECK(trial_plan(trial));
     for (unsigned rank = 0; rank < trial->rank_count; rank++)
-        CHECK(trial->ranks[rank].core_count >= MIN(trial->job.cores_per_rank, fair));
+        CHECK(trial->ranks[rank].core_count >= MIN(trial->facts.launch.cores_per_rank, fair));
     return true;
 }
 

@@ -32,7 +32,7 @@ static bool masks_partition(struct trial *trial)
         unsigned sharers = trial->ranks_on[own->gpu], before = idset_count(&taken[own->gpu]);
 
         CHECK_EQ(own->masked, sharers > 1 && gpu->grain > 0 && gpu->cus / gpu->grain >= sharers &&
-                                  !trial->request.no_cu_mask && trial->plan.gpus_per_row == 1);
+                                  !trial->settings.no_cu_mask && trial->job.gpus_per_rank == 1);
         if (!own->masked)
             continue;
         any = true;
@@ -67,7 +67,7 @@ static bool masks_are_equal(struct trial *trial)
         any = true;
         CHECK(idset_count(&own->cus) >= grains / sharers * gpu->grain);
         CHECK(idset_count(&own->cus) <= howmany(grains, sharers) * gpu->grain);
-        CHECK(whole_runs(&own->cus, gpu, gpu->row) >= gpu->cus / gpu->row / sharers);
+        CHECK(whole_runs(&own->cus, gpu, gpu->cu_row) >= gpu->cus / gpu->cu_row / sharers);
     }
     return any;
 }
@@ -79,14 +79,14 @@ TEST(masks_are_equal_to_within_a_grain_and_hold_as_many_whole_rows_as_all_can_ha
 
 static bool follows_shares(struct trial *trial)
 {
-    struct request *request = &trial->request;
-    unsigned sharers = request->share_count = 2 + test_random(4), total = 0;
+    struct settings *settings = &trial->settings;
+    unsigned sharers = settings->share_count = 2 + test_random(4), total = 0;
 
-    trial->job.ranks = sharers * trial->pool.count;
+    trial->facts.launch.ranks = sharers * trial->pool.count;
     for (unsigned i = 0; i < sharers; i++)
-        total += request->shares[i] = 1 + test_random(6);
+        total += settings->shares[i] = 1 + test_random(6);
     CHECK(sharers > 1);
-    if (trial->pool.count == 0 || trial->job.ranks > TRIAL_RANKS || !trial_plan(trial))
+    if (trial->pool.count == 0 || trial->facts.launch.ranks > TRIAL_RANKS || !trial_plan(trial))
         return false;
     for (unsigned rank = 0; rank < trial->rank_count; rank++) {
         const struct gpu *gpu = trial_gpu(trial, rank);
@@ -94,11 +94,11 @@ static bool follows_shares(struct trial *trial)
 
         if (gpu->grain == 0 || gpu->cus / gpu->grain < total)
             continue;
-        unsigned due = gpu->cus / gpu->grain * request->shares[rank % sharers];
+        unsigned due = gpu->cus / gpu->grain * settings->shares[rank % sharers];
         CHECK(own->masked);
         CHECK(idset_count(&own->cus) >= due / total * gpu->grain);
         CHECK(idset_count(&own->cus) <= howmany(due, total) * gpu->grain);
-        CHECK(whole_runs(&own->cus, gpu, gpu->row) >= due / total * gpu->grain / gpu->row);
+        CHECK(whole_runs(&own->cus, gpu, gpu->cu_row) >= due / total * gpu->grain / gpu->cu_row);
     }
     return true;
 }
@@ -112,10 +112,10 @@ static bool refuses_too_few_shares(struct trial *trial)
 {
     if (trial->pool.count == 0)
         return false;
-    trial->request.share_count = 2;
-    trial->request.shares[0] = 3;
-    trial->request.shares[1] = 1;
-    trial->job.ranks = 2 * trial->pool.count + 1;
+    trial->settings.share_count = 2;
+    trial->settings.shares[0] = 3;
+    trial->settings.shares[1] = 1;
+    trial->facts.launch.ranks = 2 * trial->pool.count + 1;
     CHECK(!trial_plan(trial));
     return true;
 }

@@ -28,16 +28,18 @@ struct view {
 
 static struct view view_of(const struct trial *trial, const struct placement *placement)
 {
-    const char *hip = placement_get(placement, "HIP_VISIBLE_DEVICES");
+    const char *hip = placement_get(placement, trial->env, "HIP_VISIBLE_DEVICES");
     struct view view = {0};
 
     for (uint16_t i = 0; i < trial->machine.gpu_count; i++)
         if (trial->machine.gpus[i].vendor == VENDOR_AMD)
             view.agents.at[view.agents.count++] = i;
-    view.agents = filtered(view.agents, placement_get(placement, "ROCR_VISIBLE_DEVICES"));
-    view.devices =
-        filtered(view.agents, hip ? hip : placement_get(placement, "CUDA_VISIBLE_DEVICES"));
-    text_to_unsigned(text_of(placement_get(placement, "OMP_DEFAULT_DEVICE")), &view.omp_default);
+    view.agents =
+        filtered(view.agents, placement_get(placement, trial->env, "ROCR_VISIBLE_DEVICES"));
+    view.devices = filtered(
+        view.agents, hip ? hip : placement_get(placement, trial->env, "CUDA_VISIBLE_DEVICES"));
+    text_to_unsigned(text_of(placement_get(placement, trial->env, "OMP_DEFAULT_DEVICE")),
+                     &view.omp_default);
     CHECK(view.omp_default < view.agents.count);
     return view;
 }
@@ -51,8 +53,8 @@ static bool plan_on_amd(struct trial *trial)
 static void check_mask_variable(const struct trial *trial, const struct placement *placement,
                                 const struct view *view)
 {
-    struct text mask = text_of(placement_get(placement, "HSA_CU_MASK")), number;
-    const struct outcome *own = &trial->ranks[placement->row];
+    struct text mask = text_of(placement_get(placement, trial->env, "HSA_CU_MASK")), number;
+    const struct outcome *own = &trial->ranks[placement->rank];
     struct idset cus;
     unsigned agent;
 
@@ -68,7 +70,7 @@ static void check_mask_variable(const struct trial *trial, const struct placemen
 
 static bool runtimes_arrive(struct trial *trial)
 {
-    if (trial->request.visible == VISIBLE_ALL)
+    if (trial->settings.visible == VISIBLE_ALL)
         return false;
     if (one_in(3))
         trial_set(trial, "OMP_DEFAULT_DEVICE", "%u", test_random(8));
@@ -78,20 +80,20 @@ static bool runtimes_arrive(struct trial *trial)
         return false;
     for (unsigned rank = 0; rank < trial->rank_count; rank++) {
         AUTO(placement) placement = {0};
-        unsigned own = trial->ranks[rank].gpu, count = trial->plan.gpus_per_row;
+        unsigned own = trial->ranks[rank].gpu, count = trial->job.gpus_per_rank;
 
         trial_place(trial, rank, &placement);
         struct view view = view_of(trial, &placement);
         CHECK_EQ(view.agents.at[view.omp_default], own);
-        CHECK_EQ(filtered(view.agents, placement_get(&placement, "GPU_DEVICE_ORDINAL")).at[0] ==
-                         own ||
-                     trial->request.visible == VISIBLE_HIP,
+        CHECK_EQ(filtered(view.agents, placement_get(&placement, trial->env, "GPU_DEVICE_ORDINAL"))
+                             .at[0] == own ||
+                     trial->settings.visible == VISIBLE_HIP,
                  true);
         CHECK_EQ(view.devices.count,
-                 trial->request.visible == VISIBLE_FIRST ? trial->pool.count : count);
+                 trial->settings.visible == VISIBLE_FIRST ? trial->pool.count : count);
         for (unsigned nth = 0; nth < count; nth++)
-            CHECK(&trial->machine.gpus[view.devices.at[nth]] == plan_gpu(&trial->plan, rank, nth));
-        if (trial->request.visible == VISIBLE_HIP)
+            CHECK(&trial->machine.gpus[view.devices.at[nth]] == trial_nth_gpu(trial, rank, nth));
+        if (trial->settings.visible == VISIBLE_HIP)
             CHECK(view.agents.count >= trial->pool.count);
         else
             CHECK_EQ(view.agents.count, view.devices.count);
@@ -107,8 +109,8 @@ TEST(hsa_hip_and_openmp_all_arrive_at_the_ranks_gpu_and_its_mask)
 
 static bool picking_programs_arrive(struct trial *trial)
 {
-    trial->request.visible = VISIBLE_ALL;
-    trial->request.device_bias = 0;
+    trial->settings.visible = VISIBLE_ALL;
+    trial->settings.device_bias = 0;
     if (!plan_on_amd(trial))
         return false;
     for (unsigned rank = 0; rank < trial->rank_count; rank++) {
@@ -128,11 +130,12 @@ TEST(under_visible_all_device_r_mod_g_is_the_one_with_the_ranks_cores_and_mask)
     trials_run(500, VARY_CPUS | VARY_GPUS | VARY_LOCALITY, picking_programs_arrive);
 }
 
-static unsigned number_of(const struct placement *placement, const char *name)
+static unsigned number_of(const struct trial *trial, const struct placement *placement,
+                          const char *name)
 {
     unsigned number;
 
-    CHECK(text_to_unsigned(text_of(placement_get(placement, name)), &number));
+    CHECK(text_to_unsigned(text_of(placement_get(placement, trial->env, name)), &number));
     return number;
 }
 
@@ -143,24 +146,25 @@ static bool sets_the_table(struct trial *trial)
     for (unsigned rank = 0; rank < trial->rank_count; rank++) {
         const struct outcome *own = &trial->ranks[rank];
         const char *queues = trial->ranks_on[own->gpu] > 1 ? "1" : NULL;
-        bool omp_bind = trial->request.omp_bind;
+        bool omp_bind = trial->settings.omp_bind;
         AUTO(placement) placement = {0};
 
         trial_place(trial, rank, &placement);
-        unsigned procs = number_of(&placement, "OMPX_TARGET_TEAM_PROCS");
+        unsigned procs = number_of(trial, &placement, "OMPX_TARGET_TEAM_PROCS");
         if (own->masked || !queues)
             CHECK_EQ(procs, own->masked ? idset_count(&own->cus) : trial_gpu(trial, rank)->cus);
         CHECK(procs > 0 && procs <= trial_gpu(trial, rank)->cus);
-        CHECK(placement_get(&placement, "ROCR_VISIBLE_DEVICES"));
-        CHECK_TEXT(placement_get(&placement, "GPU_MAX_HW_QUEUES"), queues);
-        CHECK_TEXT(placement_get(&placement, "LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES"), queues);
-        CHECK_TEXT(placement_get(&placement, "HSA_OVERRIDE_CPU_AFFINITY_DEBUG"),
+        CHECK(placement_get(&placement, trial->env, "ROCR_VISIBLE_DEVICES"));
+        CHECK_TEXT(placement_get(&placement, trial->env, "GPU_MAX_HW_QUEUES"), queues);
+        CHECK_TEXT(placement_get(&placement, trial->env, "LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES"),
+                   queues);
+        CHECK_TEXT(placement_get(&placement, trial->env, "HSA_OVERRIDE_CPU_AFFINITY_DEBUG"),
                    own->core_count > 1 ? "0" : NULL);
-        CHECK_TEXT(placement_get(&placement, "HSA_XNACK"), NULL);
-        CHECK_EQ(placement_get(&placement, "OMP_PLACES") != NULL, omp_bind);
-        CHECK_EQ(placement_get(&placement, "OMP_PROC_BIND") != NULL, omp_bind);
-        CHECK_EQ(placement_get(&placement, "OMP_NUM_THREADS") != NULL, omp_bind);
-        CHECK(!omp_bind || number_of(&placement, "OMP_NUM_THREADS") == own->core_count);
+        CHECK_TEXT(placement_get(&placement, trial->env, "HSA_XNACK"), NULL);
+        CHECK_EQ(placement_get(&placement, trial->env, "OMP_PLACES") != NULL, omp_bind);
+        CHECK_EQ(placement_get(&placement, trial->env, "OMP_PROC_BIND") != NULL, omp_bind);
+        CHECK_EQ(placement_get(&placement, trial->env, "OMP_NUM_THREADS") != NULL, omp_bind);
+        CHECK(!omp_bind || number_of(trial, &placement, "OMP_NUM_THREADS") == own->core_count);
     }
     return true;
 }
@@ -190,7 +194,7 @@ static bool leaves_presets(struct trial *trial)
     AUTO(placement) placement = {0};
     trial_place(trial, test_random(trial->rank_count), &placement);
     for (unsigned i = 0; i < LENGTH(presets); i++)
-        CHECK_TEXT(placement_get(&placement, presets[i][0]), presets[i][1]);
+        CHECK_TEXT(placement_get(&placement, trial->env, presets[i][0]), presets[i][1]);
     return true;
 }
 
@@ -203,7 +207,7 @@ static bool names_memory(struct trial *trial)
 {
     const struct topology *topology = &trial->machine.topology;
 
-    trial->request.memory = MEMORY_BIND;
+    trial->settings.memory = MEMORY_BIND;
     CHECK(trial_plan(trial));
     for (unsigned rank = 0; rank < trial->rank_count; rank++) {
         AUTO(placement) placement = {0};
@@ -230,13 +234,13 @@ static bool names_a_near_card(struct trial *trial)
 {
     const struct machine *machine = &trial->machine;
 
-    trial->request.nic = true;
+    trial->settings.nic = true;
     if (trial->pool.count == 0 || machine->nic_count == 0)
         return false;
     CHECK(trial_plan(trial));
     for (unsigned rank = 0; rank < trial->rank_count; rank++) {
         unsigned home = trial_numa(trial, trial_gpu(trial, rank)), nearest = UINT_MAX;
-        unsigned own = trial->plan.rows[rank].nic, distance[MAX_NICS];
+        unsigned own = trial->job.plan.ranks[rank].nic, distance[MAX_NICS];
 
         for (unsigned i = 0; i < machine->nic_count; i++) {
             unsigned core = topology_find_pci(&machine->topology, machine->nics[i].pci)->near.first;

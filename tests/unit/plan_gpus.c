@@ -7,7 +7,7 @@
 static unsigned pool_at(const struct trial *trial, unsigned nth)
 {
     CHECK(trial->pool.count > 0);
-    return trial->pool.at[(nth + trial->request.device_bias) % trial->pool.count];
+    return trial->pool.at[(nth + trial->settings.device_bias) % trial->pool.count];
 }
 
 static const struct gpu *pool_gpu(const struct trial *trial, unsigned nth)
@@ -31,8 +31,8 @@ static bool cores_are_ample(const struct trial *trial)
     for (unsigned i = 0; i < trial->pool.count; i++) {
         unsigned numa = trial_numa(trial, pool_gpu(trial, i));
 
-        most[numa] += howmany(trial->job.ranks, trial->pool.count);
-        if (trial_cores_in(trial, numa) < MIN(most[numa], trial->job.ranks))
+        most[numa] += howmany(trial->facts.launch.ranks, trial->pool.count);
+        if (trial_cores_in(trial, numa) < MIN(most[numa], trial->facts.launch.ranks))
             return false;
     }
     return true;
@@ -40,22 +40,22 @@ static bool cores_are_ample(const struct trial *trial)
 
 static bool stays_in_the_pool(struct trial *trial)
 {
-    unsigned wanted = MAX(trial->request.gpus_per_rank, 1);
+    unsigned wanted = MAX(trial->settings.gpus_per_rank, 1);
     struct idset pool = {0};
 
     if (!trial_plan(trial))
         return false;
     for (unsigned i = 0; i < trial->pool.count; i++)
         idset_add(&pool, trial->pool.at[i]);
-    CHECK(trial->plan.whole_node);
-    CHECK_EQ(trial->rank_count, trial->job.ranks);
-    CHECK_EQ(trial->plan.gpus_per_row, MIN(wanted, trial->pool.count));
+    CHECK(!trial->job.problem.others.exist);
+    CHECK_EQ(trial->rank_count, trial->facts.launch.ranks);
+    CHECK_EQ(trial->job.gpus_per_rank, MIN(wanted, trial->pool.count));
     for (unsigned rank = 0; rank < trial->rank_count; rank++) {
         struct idset own = {0};
 
-        for (unsigned nth = 0; nth < trial->plan.gpus_per_row; nth++)
-            idset_add(&own, (unsigned)(plan_gpu(&trial->plan, rank, nth) - trial->machine.gpus));
-        CHECK_EQ(idset_count(&own), trial->plan.gpus_per_row);
+        for (unsigned nth = 0; nth < trial->job.gpus_per_rank; nth++)
+            idset_add(&own, (unsigned)(trial_nth_gpu(trial, rank, nth) - trial->machine.gpus));
+        CHECK_EQ(idset_count(&own), trial->job.gpus_per_rank);
         CHECK(idset_includes(&pool, &own));
     }
     CHECK(trial->pool.count >= (wanted == ALL_GPUS ? 1 : wanted) || trial_warnings(trial) > 0);
@@ -75,7 +75,7 @@ static void check_in_turn(const struct trial *trial)
 
 static bool one_each(struct trial *trial)
 {
-    trial->job.ranks = trial->pool.count;
+    trial->facts.launch.ranks = trial->pool.count;
     if (trial->pool.count == 0 || !trial_plan(trial))
         return false;
     check_in_turn(trial);
@@ -94,7 +94,7 @@ static bool takes_turns(struct trial *trial)
     if (trial->pool.count == 0 || !trial_plan(trial))
         return false;
     memcpy(in_blocks, trial->ranks_on, sizeof in_blocks);
-    trial->request.order = ORDER_CYCLIC;
+    trial->settings.order = ORDER_CYCLIC;
     CHECK(trial_plan(trial));
     CHECK(memcmp(in_blocks, trial->ranks_on, sizeof in_blocks) == 0);
     for (unsigned rank = 0, turn = 0; rank < trial->rank_count; turn++) {
@@ -111,7 +111,7 @@ TEST(in_cyclic_order_gpus_take_their_ranks_in_turn)
 
 static bool counts_modulo(struct trial *trial)
 {
-    trial->request.order = ORDER_MODULO;
+    trial->settings.order = ORDER_MODULO;
     if (trial->pool.count == 0 || !trial_plan(trial))
         return false;
     check_in_turn(trial);
@@ -125,9 +125,9 @@ TEST(in_the_order_of_amds_scripts_rank_r_gets_gpu_r_mod_g)
 
 static bool follows_the_program(struct trial *trial)
 {
-    trial->request.device_bias = 0;
-    trial->job.picks_device = one_in(2);
-    trial->request.visible = trial->job.picks_device ? VISIBLE_DEFAULT : VISIBLE_ALL;
+    trial->settings.device_bias = 0;
+    trial->facts.launch.picks_device = one_in(2);
+    trial->settings.visible = trial->facts.launch.picks_device ? VISIBLE_DEFAULT : VISIBLE_ALL;
     if (trial->pool.count == 0 || (!trial->env[0] && trial->pool.count < trial->machine.gpu_count))
         return false;
     CHECK(trial_plan(trial));
@@ -161,7 +161,7 @@ static struct spread spread_of(const struct trial *trial, int above)
 
 static bool spreads(struct trial *trial)
 {
-    unsigned ranks = trial->job.ranks;
+    unsigned ranks = trial->facts.launch.ranks;
 
     if (ranks >= trial->pool.count || !cores_are_ample(trial))
         return false;
@@ -183,7 +183,7 @@ static bool seeks_near_cores(struct trial *trial)
 {
     bool crowded = false, room = false;
 
-    if (trial->job.ranks >= trial->pool.count)
+    if (trial->facts.launch.ranks >= trial->pool.count)
         return false;
     CHECK(trial_plan(trial));
     for (unsigned i = 0; i < trial->pool.count; i++) {
@@ -205,7 +205,7 @@ TEST(few_ranks_prefer_gpus_with_allowed_cores_near_them)
 
 static bool balances(struct trial *trial)
 {
-    if (trial->pool.count == 0 || trial->job.ranks <= trial->pool.count)
+    if (trial->pool.count == 0 || trial->facts.launch.ranks <= trial->pool.count)
         return false;
     CHECK(trial_plan(trial));
     for (unsigned a = 0; a < trial->pool.count; a++) {
@@ -236,7 +236,7 @@ TEST(many_ranks_fill_every_gpu_by_its_cus_and_neighbours_share)
 
 static bool spreads_the_extra(struct trial *trial)
 {
-    unsigned gpus = trial->pool.count, ranks = trial->job.ranks;
+    unsigned gpus = trial->pool.count, ranks = trial->facts.launch.ranks;
 
     if (gpus == 0 || ranks < gpus || ranks % gpus == 0 || !pool_is_uniform(trial) ||
         !cores_are_ample(trial))
@@ -267,7 +267,7 @@ static bool pool_divides(const struct trial *trial, unsigned size, bool by_packa
 
 static bool forms_close_sets(struct trial *trial)
 {
-    unsigned size = trial->request.gpus_per_rank = 2 + test_random(3);
+    unsigned size = trial->settings.gpus_per_rank = 2 + test_random(3);
     const struct gpu *first_of[TRIAL_GPUS] = {0};
     unsigned used = 0, sets = trial->pool.count / size;
 
@@ -280,7 +280,7 @@ static bool forms_close_sets(struct trial *trial)
 
         CHECK(!trial->ranks[rank].masked);
         for (unsigned nth = 0; nth < size; nth++) {
-            const struct gpu *gpu = plan_gpu(&trial->plan, rank, nth);
+            const struct gpu *gpu = trial_nth_gpu(trial, rank, nth);
             unsigned place = (unsigned)(gpu - trial->machine.gpus);
 
             CHECK(!by_package || gpu->physical == first->physical);
@@ -301,18 +301,18 @@ TEST(the_gpus_of_a_rank_are_close_and_shared_only_as_a_whole_set)
 
 static bool offers_slots(struct trial *trial)
 {
-    unsigned slots = trial->request.slots_per_gpu = 1 + test_random(4);
+    unsigned slots = trial->settings.lease_slots = 1 + test_random(4);
 
-    trial->job.ranks = 1;
+    trial->facts.launch.ranks = 1;
     if (trial->pool.count == 0)
         return false;
     CHECK(trial_plan(trial));
     CHECK_EQ(trial->rank_count, slots * trial->pool.count);
     unsigned on[TRIAL_GPUS] = {0};
-    for (unsigned row = 0; row < trial->rank_count; row++) {
-        CHECK_EQ(trial->plan.rows[row].slot,
-                 on[plan_gpu(&trial->plan, row, 0) - trial->machine.gpus]++);
-        CHECK_EQ(trial->plan.rows[row].sharers, slots);
+    for (unsigned need = 0; need < trial->rank_count; need++) {
+        CHECK_EQ(trial->job.plan.ranks[need].slot,
+                 on[trial_nth_gpu(trial, need, 0) - trial->machine.gpus]++);
+        CHECK_EQ(trial->job.plan.ranks[need].sharers, slots);
     }
     for (unsigned i = 0; i < trial->pool.count; i++)
         CHECK_EQ(on[trial->pool.at[i]], slots);

@@ -75,7 +75,7 @@ static void choose_gpus(struct trial *trial, bool vary)
     } else {
         pool->count = 0;
         for (unsigned i = 0; i < all.count; i++)
-            if (!machine->gpus[i].integrated || trial->request.visible == VISIBLE_ALL)
+            if (!machine->gpus[i].integrated || trial->settings.visible == VISIBLE_ALL)
                 pool->at[pool->count++] = all.at[i];
     }
 }
@@ -114,19 +114,21 @@ static void choose_cpus(struct trial *trial, bool vary)
         idset_add(&allowed, topology->os_cpus[place]);
     if (vary && !one_in(4))
         allowed = some_cpus(topology, kept);
-    job_imagine(&trial->job, trial->env, 1, &allowed);
+    trial->facts = (struct facts){&trial->settings, &trial->machine, trial->env,
+                                  .launch = {"none", .ranks = 1, .own_cpus = allowed,
+                                             .job_cpus = allowed, .cpus_source = ""}};
     if (vary && one_in(4)) {
-        trial->request.cpus = some_cpus(topology, kept);
-        idset_intersect(&trial->request.cpus, &allowed);
-        allowed = trial->request.cpus;
+        trial->settings.cpus = some_cpus(topology, kept);
+        idset_intersect(&trial->settings.cpus, &allowed);
+        allowed = trial->settings.cpus;
     }
-    trial->request.no_smt = vary && one_in(4);
+    trial->settings.no_smt = vary && one_in(4);
     for (unsigned core = 0; core < topology->count.cores; core++) {
         for (unsigned thread = 0; thread < topology->cores[core].threads; thread++) {
             unsigned os_cpu = topology->os_cpus[topology->cores[core].first_thread + thread];
 
             if (idset_has(&allowed, os_cpu) &&
-                !(trial->request.no_smt && idset_has(&trial->cores, core))) {
+                !(trial->settings.no_smt && idset_has(&trial->cores, core))) {
                 idset_add(&trial->cpus, os_cpu);
                 idset_add(&trial->cores, core);
             }
@@ -141,41 +143,42 @@ static void choose_ranks(struct trial *trial, bool vary_threads)
                          1 + test_random(3 * gpus), 1 + test_random(TRIAL_RANKS)};
     unsigned ranks = counts[test_random(LENGTH(counts))];
 
-    trial->job.ranks = MIN(ranks, TRIAL_RANKS);
+    trial->facts.launch.ranks = MIN(ranks, TRIAL_RANKS);
     trial->threads = 1;
     if (vary_threads && !one_in(3)) {
-        trial->threads += test_random(idset_count(&trial->cpus) * 5 / 4 / trial->job.ranks + 1);
+        trial->threads +=
+            test_random(idset_count(&trial->cpus) * 5 / 4 / trial->facts.launch.ranks + 1);
         if (one_in(2))
             trial_set(trial, "OMP_NUM_THREADS", "%u", trial->threads);
         else
-            trial->job.cpus_per_rank = trial->threads;
+            trial->facts.launch.cpus_per_rank = trial->threads;
     }
 }
 
 static void choose_options(struct trial *trial, enum vary vary)
 {
-    struct request *request = &trial->request;
+    struct settings *settings = &trial->settings;
 
     if (vary & VARY_GPUS && one_in(6))
-        request->device_bias = test_random(TRIAL_GPUS);
+        settings->device_bias = test_random(TRIAL_GPUS);
     if (vary & VARY_ORDER) {
-        request->order = one_in(2) ? test_random(ORDER_MODULO + 1) : ORDER_BLOCK;
-        request->visible = one_in(2) ? test_random(VISIBLE_HIP + 1) : VISIBLE_DEFAULT;
+        settings->order = one_in(2) ? test_random(ORDER_MODULO + 1) : ORDER_BLOCK;
+        settings->visible = one_in(2) ? test_random(VISIBLE_HIP + 1) : VISIBLE_DEFAULT;
     }
     if (vary & VARY_BIND)
-        request->bind = one_in(2) ? test_random(BIND_KEEP + 1) : BIND_NEAR;
+        settings->bind = one_in(2) ? test_random(BIND_KEEP + 1) : BIND_NEAR;
     if (vary & VARY_SETS && one_in(3))
-        request->gpus_per_rank = one_in(5) ? ALL_GPUS : 1 + test_random(4);
+        settings->gpus_per_rank = one_in(5) ? ALL_GPUS : 1 + test_random(4);
     if (vary & VARY_SHARES) {
-        request->no_cu_mask = one_in(8);
-        request->share_count = one_in(4) ? 2 + test_random(5) : 0;
-        for (unsigned i = 0; i < request->share_count; i++)
-            request->shares[i] = 1 + test_random(one_in(8) ? MAX_SHARE : 5);
+        settings->no_cu_mask = one_in(8);
+        settings->share_count = one_in(4) ? 2 + test_random(5) : 0;
+        for (unsigned i = 0; i < settings->share_count; i++)
+            settings->shares[i] = 1 + test_random(one_in(8) ? MAX_SHARE : 5);
     }
     if (vary & VARY_EXTRAS) {
-        request->nic = one_in(3);
-        request->omp_bind = one_in(3);
-        request->memory = test_random(MEMORY_LOCAL + 1);
+        settings->nic = one_in(3);
+        settings->omp_bind = one_in(3);
+        settings->memory = test_random(MEMORY_LOCAL + 1);
     }
 }
 

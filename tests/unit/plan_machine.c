@@ -11,20 +11,20 @@ static const struct model {
     struct gpu gpu;
     unsigned devices; /* PCI devices in one package */
 } models[] = {
-    {{.target = "gfx90a", .cus = 110, .dies = 1, .grain = 1, .row = 8, .partitions = 1}, 2},
-    {{.target = "gfx90a", .cus = 104, .dies = 1, .grain = 1, .row = 8, .partitions = 1}, 1},
-    {{.target = "gfx942", .cus = 228, .dies = 6, .grain = 6, .row = 24, .partitions = 1}, 1},
-    {{.target = "gfx942", .cus = 304, .dies = 8, .grain = 8, .row = 32, .partitions = 1}, 1},
-    {{.target = "gfx942", .cus = 76, .dies = 2, .grain = 2, .row = 8, .partitions = 3}, 1},
-    {{.target = "gfx942", .cus = 38, .dies = 1, .grain = 1, .row = 4, .partitions = 6}, 1},
-    {{.target = "gfx1100", .cus = 96, .dies = 1, .grain = 2, .row = 12, .partitions = 1}, 1},
-    {{.target = "gfx1030", .cus = 80, .dies = 1, .grain = 2, .row = 8, .partitions = 1}, 1},
+    {{.target = "gfx90a", .cus = 110, .dies = 1, .grain = 1, .cu_row = 8, .partitions = 1}, 2},
+    {{.target = "gfx90a", .cus = 104, .dies = 1, .grain = 1, .cu_row = 8, .partitions = 1}, 1},
+    {{.target = "gfx942", .cus = 228, .dies = 6, .grain = 6, .cu_row = 24, .partitions = 1}, 1},
+    {{.target = "gfx942", .cus = 304, .dies = 8, .grain = 8, .cu_row = 32, .partitions = 1}, 1},
+    {{.target = "gfx942", .cus = 76, .dies = 2, .grain = 2, .cu_row = 8, .partitions = 3}, 1},
+    {{.target = "gfx942", .cus = 38, .dies = 1, .grain = 1, .cu_row = 4, .partitions = 6}, 1},
+    {{.target = "gfx1100", .cus = 96, .dies = 1, .grain = 2, .cu_row = 12, .partitions = 1}, 1},
+    {{.target = "gfx1030", .cus = 80, .dies = 1, .grain = 2, .cu_row = 8, .partitions = 1}, 1},
 };
 static const struct model integrated = {{.target = "gfx1036",
                                          .cus = 2,
                                          .dies = 1,
                                          .grain = 2,
-                                         .row = 2,
+                                         .cu_row = 2,
                                          .partitions = 1,
                                          .integrated = true},
                                         1};
@@ -32,7 +32,7 @@ static const struct model nvidia = {{.vendor = VENDOR_NVIDIA, .target = "sm_80",
                                     1};
 
 /* A machine before its size is known. */
-struct draft {
+struct sketch {
     struct topology_counts count;
     struct core cores[TRIAL_CORES];
     struct pci_device devices[MAX_DEVICES];
@@ -41,7 +41,7 @@ struct draft {
     enum locality locality;
 };
 
-static void draft_cores(struct draft *draft)
+static void draft_cores(struct sketch *sketch)
 {
     unsigned sockets = 1 + test_random(4), numas = 1U << test_random(3);
     unsigned groups = 1 + test_random(4), size = 1 + test_random(8), threads = 1U << test_random(3);
@@ -49,34 +49,35 @@ static void draft_cores(struct draft *draft)
     uint16_t l3 = 0;
 
     for (unsigned numa = 0; numa < sockets * numas; numa++) {
-        draft->socket_of[numa] = numa / numas;
+        sketch->socket_of[numa] = numa / numas;
         for (unsigned group = unequal ? 1 + test_random(4) : groups; group > 0; group--, l3++) {
             for (unsigned core = unequal ? 1 + test_random(8) : size; core > 0; core--) {
-                struct core made = {.first_thread = (uint16_t)draft->count.cpus,
+                struct core made = {.first_thread = (uint16_t)sketch->count.cpus,
                                     .threads = (uint16_t)(hybrid ? 1 + test_random(2) : threads),
                                     .l3 = l3,
                                     .numa = (uint16_t)numa,
                                     .socket = (uint16_t)(numa / numas)};
 
-                draft->cores[draft->count.cores++] = made;
-                draft->count.cpus += made.threads;
+                sketch->cores[sketch->count.cores++] = made;
+                sketch->count.cpus += made.threads;
             }
         }
     }
-    draft->numas_with_cores = sockets * numas;
-    draft->count.numas = draft->numas_with_cores + (one_in(4) ? 1 + test_random(2) : 0);
-    for (unsigned numa = draft->numas_with_cores; numa < draft->count.numas; numa++)
-        draft->socket_of[numa] = test_random(sockets);
+    sketch->numas_with_cores = sockets * numas;
+    sketch->count.numas = sketch->numas_with_cores + (one_in(4) ? 1 + test_random(2) : 0);
+    for (unsigned numa = sketch->numas_with_cores; numa < sketch->count.numas; numa++)
+        sketch->socket_of[numa] = test_random(sockets);
 }
 
 /* The cores that have the L3 group, the NUMA node or the socket of that one. */
-static struct core_span draft_span(const struct draft *draft, unsigned core, enum locality locality)
+static struct core_span draft_span(const struct sketch *sketch, unsigned core,
+                                   enum locality locality)
 {
-    const struct core *anchor = &draft->cores[core];
+    const struct core *anchor = &sketch->cores[core];
     struct core_span span = {0};
 
-    for (uint16_t i = 0; i < draft->count.cores; i++) {
-        const struct core *other = &draft->cores[i];
+    for (uint16_t i = 0; i < sketch->count.cores; i++) {
+        const struct core *other = &sketch->cores[i];
 
         if ((locality == WIRED && other->l3 == anchor->l3) ||
             (locality == IN_NUMA && other->numa == anchor->numa) ||
@@ -88,39 +89,39 @@ static struct core_span draft_span(const struct draft *draft, unsigned core, enu
     return span;
 }
 
-static const struct pci_device *draft_device(struct draft *draft, struct core_span near)
+static const struct pci_device *draft_device(struct sketch *sketch, struct core_span near)
 {
-    uint16_t number = (uint16_t)draft->count.pci_devices++;
+    uint16_t number = (uint16_t)sketch->count.pci_devices++;
 
-    draft->devices[number] = (struct pci_device){.address.bus = (uint8_t)(8 * number + 1),
-                                                 .root_port.bus = (uint8_t)(8 * number),
-                                                 .near = near};
-    return &draft->devices[number];
+    sketch->devices[number] = (struct pci_device){.address.bus = (uint8_t)(8 * number + 1),
+                                                  .root_port.bus = (uint8_t)(8 * number),
+                                                  .near = near};
+    return &sketch->devices[number];
 }
 
 /* The dies of a package lie in one NUMA node, each wired to the next L3 group if there is one. */
-static void draft_package(struct draft *draft, struct machine *machine, const struct model *model,
+static void draft_package(struct sketch *sketch, struct machine *machine, const struct model *model,
                           unsigned core)
 {
-    enum locality locality = draft->locality == MIXED ? test_random(MIXED) : draft->locality;
+    enum locality locality = sketch->locality == MIXED ? test_random(MIXED) : sketch->locality;
     struct gpu gpu = model->gpu;
     struct error err;
 
-    gpu.physical = draft->packages++;
+    gpu.physical = sketch->packages++;
     for (unsigned die = 0; die < model->devices; die++) {
-        gpu.near = draft_span(draft, core, locality);
-        gpu.pci = draft_device(draft, gpu.near)->address;
+        gpu.near = draft_span(sketch, core, locality);
+        gpu.pci = draft_device(sketch, gpu.near)->address;
         for (gpu.partition = 0; gpu.partition < gpu.partitions; gpu.partition++) {
             snprintf(gpu.uuid, sizeof gpu.uuid, "GPU-%02x00000000abcdef", gpu.pci.bus);
             CHECK(machine_add_gpu(machine, &gpu, &err));
         }
         unsigned next = gpu.near.first + gpu.near.count;
-        if (locality == WIRED && span_has(draft_span(draft, core, IN_NUMA), next))
+        if (locality == WIRED && span_has(draft_span(sketch, core, IN_NUMA), next))
             core = next;
     }
 }
 
-static void draft_gpus(struct draft *draft, struct machine *machine)
+static void draft_gpus(struct sketch *sketch, struct machine *machine)
 {
     const struct model *model = one_in(6) ? &nvidia : &models[test_random(LENGTH(models))];
     unsigned packages = one_in(30) ? 0 : 1 + test_random(MAX_PACKAGES);
@@ -128,26 +129,27 @@ static void draft_gpus(struct draft *draft, struct machine *machine)
     bool amd = model != &nvidia, unequal = amd && one_in(5), regular = one_in(2);
 
     for (unsigned i = 0; i < packages; i++) {
-        unsigned core = regular ? (i + shift) % packages * draft->count.cores / packages
-                                : test_random(draft->count.cores);
+        unsigned core = regular ? (i + shift) % packages * sketch->count.cores / packages
+                                : test_random(sketch->count.cores);
 
         if (amd && i == shift && one_in(3))
-            draft_package(draft, machine, &integrated, core);
-        draft_package(draft, machine, unequal ? &models[test_random(LENGTH(models))] : model, core);
+            draft_package(sketch, machine, &integrated, core);
+        draft_package(sketch, machine, unequal ? &models[test_random(LENGTH(models))] : model,
+                      core);
     }
     if (amd && packages > 0 && one_in(12))
-        draft_package(draft, machine, &nvidia, 0);
+        draft_package(sketch, machine, &nvidia, 0);
 }
 
-static void draft_nics(struct draft *draft, struct machine *machine)
+static void draft_nics(struct sketch *sketch, struct machine *machine)
 {
     struct nic nic = {.kind = one_in(2) ? NIC_SLINGSHOT : NIC_INFINIBAND, .port = 1};
     struct error err;
 
     for (unsigned i = 0, count = test_random(MAX_CARDS + 1); i < count; i++) {
-        struct core_span near = draft_span(draft, test_random(draft->count.cores), IN_NUMA);
+        struct core_span near = draft_span(sketch, test_random(sketch->count.cores), IN_NUMA);
 
-        nic.pci = draft_device(draft, near)->address;
+        nic.pci = draft_device(sketch, near)->address;
         snprintf(nic.name, sizeof nic.name, "%s%u", nic.kind == NIC_SLINGSHOT ? "cxi" : "mlx5_", i);
         CHECK(machine_add_nic(machine, &nic, &err));
     }
@@ -169,7 +171,7 @@ static void number_cpus(struct topology *topology)
     }
 }
 
-static void number_numas(struct topology *topology, const struct draft *draft)
+static void number_numas(struct topology *topology, const struct sketch *sketch)
 {
     unsigned count = topology->count.numas, stride = one_in(4) ? 8 : 1;
     bool some_lack_memory = one_in(5);
@@ -178,25 +180,27 @@ static void number_numas(struct topology *topology, const struct draft *draft)
         topology->numas[a] =
             (struct numa){(uint16_t)(a * stride), a == 0 || !some_lack_memory || one_in(2)};
         for (unsigned b = 0; b < count; b++)
-            topology->distances[a * count + b] = a == b                                       ? 10
-                                                 : draft->socket_of[a] == draft->socket_of[b] ? 12
-                                                                                              : 32;
+            topology->distances[a * count + b] = a == b ? 10
+                                                 : sketch->socket_of[a] == sketch->socket_of[b]
+                                                     ? 12
+                                                     : 32;
     }
 }
 
 void machine_invent(struct machine *machine, bool any_locality)
 {
-    struct draft draft = {.locality = test_random(any_locality ? MIXED + 1 : IN_NUMA + 1)};
+    struct sketch sketch = {.locality = test_random(any_locality ? MIXED + 1 : IN_NUMA + 1)};
     struct topology *topology = &machine->topology;
     struct error err;
 
     *machine = (struct machine){0};
-    draft_cores(&draft);
-    draft_gpus(&draft, machine);
-    draft_nics(&draft, machine);
-    CHECK(topology_allocate(topology, draft.count, &err));
-    memcpy(topology->cores, draft.cores, draft.count.cores * sizeof *draft.cores);
-    memcpy(topology->pci_devices, draft.devices, draft.count.pci_devices * sizeof *draft.devices);
+    draft_cores(&sketch);
+    draft_gpus(&sketch, machine);
+    draft_nics(&sketch, machine);
+    CHECK(topology_allocate(topology, sketch.count, &err));
+    memcpy(topology->cores, sketch.cores, sketch.count.cores * sizeof *sketch.cores);
+    memcpy(topology->pci_devices, sketch.devices,
+           sketch.count.pci_devices * sizeof *sketch.devices);
     number_cpus(topology);
-    number_numas(topology, &draft);
+    number_numas(topology, &sketch);
 }

@@ -7,8 +7,8 @@ static bool deals_the_surplus(struct trial *trial)
         return false;
     struct idset numas = {0};
     for (unsigned rank = 0; rank < trial->rank_count; rank++)
-        for (unsigned nth = 0; nth < trial->plan.gpus_per_row; nth++)
-            idset_add(&numas, trial_numa(trial, plan_gpu(&trial->plan, rank, nth)));
+        for (unsigned nth = 0; nth < trial->job.gpus_per_rank; nth++)
+            idset_add(&numas, trial_numa(trial, trial_nth_gpu(trial, rank, nth)));
     IDSET_FOREACH (core, &trial->cores)
         CHECK(trial->holder[core] != NOBODY || !idset_has(&numas, trial_core(trial, core)->numa));
     return true;
@@ -144,7 +144,7 @@ static void check_even_split(const struct trial *trial)
 
 static bool splits_evenly(struct trial *trial)
 {
-    if (trial_has_locality(trial) || trial->job.ranks > idset_count(&trial->cores))
+    if (trial_has_locality(trial) || trial->facts.launch.ranks > idset_count(&trial->cores))
         return false;
     CHECK(trial_plan(trial));
     check_even_split(trial);
@@ -180,7 +180,7 @@ TEST(a_gpu_of_unknown_locality_among_known_ones_gets_an_even_part)
 
 static bool binds_all(struct trial *trial)
 {
-    trial->request.bind = BIND_ALL;
+    trial->settings.bind = BIND_ALL;
     CHECK(trial_plan(trial));
     check_even_split(trial);
     if (trial->pool.count == 0 || trial->rank_count > idset_count(&trial->cores))

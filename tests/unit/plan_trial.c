@@ -5,9 +5,9 @@
 
 static void trial_forget_plan(struct trial *trial)
 {
-    plan_free(&trial->plan);
+    job_free(&trial->job);
     free(trial->ranks);
-    trial->plan = (struct plan){0};
+    trial->job = (struct job){0};
     trial->ranks = NULL;
 }
 
@@ -34,12 +34,12 @@ void trials_run(unsigned count, enum vary vary, bool (*check)(struct trial *))
     CHECK(applied >= count * times / 20);
 }
 
-void trial_place(const struct trial *trial, unsigned row, struct placement *placement)
+void trial_place(const struct trial *trial, unsigned need, struct placement *placement)
 {
     struct error err;
 
-    if (!placement_make(placement, &trial->plan, row, &err))
-        test_fail(__FILE__, __LINE__, "row %u: %s", row, err.text);
+    if (!placement_make(placement, &trial->job, need, &err))
+        test_fail(__FILE__, __LINE__, "need %u: %s", need, err.text);
 }
 
 static void trial_record(struct trial *trial, unsigned rank)
@@ -60,34 +60,34 @@ static void trial_record(struct trial *trial, unsigned rank)
         }
     }
     outcome->core_count = idset_count(&outcome->cores);
-    if (trial->plan.gpus_per_row > 0) {
-        outcome->gpu = (unsigned)(plan_gpu(&trial->plan, rank, 0) - trial->machine.gpus);
-        outcome->masked = placement_cu_mask(&placement, 0, &outcome->cus);
+    if (trial->job.gpus_per_rank > 0) {
+        outcome->gpu = (unsigned)(trial_nth_gpu(trial, rank, 0) - trial->machine.gpus);
+        if ((outcome->masked = placement_cu_mask(&placement, 0)))
+            outcome->cus = *placement.cu_masks;
         trial->ranks_on[outcome->gpu]++;
     }
 }
 
 bool trial_plan(struct trial *trial)
 {
-    const struct request *request = &trial->request;
-    struct facts facts = {&trial->machine, &trial->job, request, &trial->program};
     struct error err;
 
     trial_forget_plan(trial);
-    if (!request_check(request, &err) || !plan_make(&trial->plan, facts, &err)) {
+    trial->facts.lease_slots = trial->settings.lease_slots;
+    if (!settings_check(&trial->settings, &err) || !job_plan(&trial->job, &trial->facts, &err)) {
         if (!strstr(err.text, "cannot go with") && !strstr(err.text, "--cu-shares has"))
             test_fail(__FILE__, __LINE__, "refused: %s", err.text);
         return false;
     }
-    trial->rank_count = trial->plan.row_count;
+    trial->rank_count = trial->job.problem.need_count;
     trial->ranks = calloc(trial->rank_count, sizeof *trial->ranks);
     CHECK(trial->ranks);
     memset(trial->ranks_on, 0, sizeof trial->ranks_on);
     for (unsigned core = 0; core < TRIAL_CORES; core++)
         trial->holder[core] = NOBODY;
-    for (unsigned row = 0; row < trial->rank_count; row++)
-        if (trial->plan.whole_node || row == trial->plan.own_row)
-            trial_record(trial, row);
+    for (unsigned need = 0; need < trial->rank_count; need++)
+        if (!trial->job.problem.others.exist || need == trial->job.problem.own_need)
+            trial_record(trial, need);
     return true;
 }
 
@@ -158,8 +158,8 @@ unsigned trial_warnings(const struct trial *trial)
 {
     unsigned count = 0;
 
-    for (unsigned i = 0; i < trial->plan.notes.count; i++)
-        count += trial->plan.notes.items[i].kind == NOTE_WARNING;
+    for (unsigned i = 0; i < trial->job.notes.count; i++)
+        count += trial->job.notes.items[i].kind == NOTE_WARNING;
     return count;
 }
 
@@ -172,4 +172,12 @@ bool trial_has_locality(const struct trial *trial)
             return true;
     }
     return false;
+}
+
+const struct gpu *trial_nth_gpu(const struct trial *trial, unsigned rank, unsigned nth)
+{
+    const uint16_t *gpus;
+
+    CHECK(nth < job_gpus(&trial->job, rank, &gpus));
+    return &trial->machine.gpus[gpus[nth]];
 }

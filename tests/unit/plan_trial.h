@@ -1,7 +1,7 @@
 /* Random launches, for the tests that hold the planner to its rules. */
 #pragma once
 
-#include "plan/placement.h"
+#include "job/placement.h"
 #include "test.h"
 
 enum { TRIAL_RANKS = 96, TRIAL_CORES = 512, TRIAL_GPUS = 64, TRIAL_NUMAS = 18, NOBODY = -1 };
@@ -30,9 +30,8 @@ struct outcome {
 
 struct trial {
     struct machine machine;
-    struct job job;
-    struct request request;
-    struct program program;
+    struct settings settings;
+    struct facts facts;
     char *env[16];
 
     /* What the rules make of the above, worked out apart from the planner. */
@@ -43,7 +42,7 @@ struct trial {
     unsigned fewest_cores, most_cores;
 
     /* Filled by trial_plan(). */
-    struct plan plan;
+    struct job job;
     struct outcome *ranks;
     unsigned rank_count;
     unsigned ranks_on[TRIAL_GPUS]; /* by place in the machine */
@@ -71,17 +70,18 @@ void trial_set(struct trial *trial, const char *name, const char *format, ...) P
 /* Has ranks that ask for nothing ask for one CPU, which turns off the rule against starving. */
 static inline void trial_ask_for_one(struct trial *trial)
 {
-    trial->job.cpus_per_rank = MAX(trial->job.cpus_per_rank, 1);
+    trial->facts.launch.cpus_per_rank = MAX(trial->facts.launch.cpus_per_rank, 1);
 }
 
 /* Plans the launch as it now stands. False if it is refused, which only some options may be. */
 bool trial_plan(struct trial *trial);
 
 /* The caller frees *placement with placement_free(). */
-void trial_place(const struct trial *trial, unsigned row, struct placement *placement);
+void trial_place(const struct trial *trial, unsigned need, struct placement *placement);
 
 const struct core *trial_core(const struct trial *trial, unsigned core);
 const struct gpu *trial_gpu(const struct trial *trial, unsigned rank);
+const struct gpu *trial_nth_gpu(const struct trial *trial, unsigned rank, unsigned nth);
 
 /* The CPUs of the pool that belong to the core. */
 struct idset trial_cpus_of(const struct trial *trial, unsigned core);

@@ -1,6 +1,9 @@
 /* A test is a function that registers itself; tests/run asks for each by name. */
 #pragma once
 
+/* Rows of the table of vendors. */
+enum { VENDOR_AMD, VENDOR_NVIDIA };
+
 #include <stdbool.h>
 #include <stdint.h>
 

@@ -1,0 +1,45 @@
+/* --plan, --topo and --save, which run nothing. */
+#include "command.h"
+
+#include "base/env.h"
+#include "view/view.h"
+
+static bool wants_colour(char *const *env)
+{
+    const char *no_colour = env_get(env, "NO_COLOR");
+
+    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
+           !text_is(env_text(env, "TERM"), "dumb");
+}
+
+static bool show_plan(const struct facts *facts, struct error *err)
+{
+    AUTO(job) job = {0};
+
+    if (!job_plan(&job, facts, err))
+        return false;
+    job_advise(&job);
+    if (facts->settings->format == FORMAT_JSON)
+        return view_json(stdout, &job, err);
+    if (facts->settings->format == FORMAT_SVG)
+        return view_svg(stdout, &job, err);
+    return view_text(stdout, &job, wants_colour(facts->env), err);
+}
+
+int command_show(const struct settings *settings, struct error *err)
+{
+    AUTO(facts) facts = {0};
+    bool shown;
+
+    if (!facts_read(&facts, settings, NULL, err))
+        return EXIT_GPURUN;
+    if (settings->action == ACTION_TOPO)
+        shown = topo_show(stdout, facts.machine, settings->format == FORMAT_JSON, err);
+    else if (settings->action == ACTION_SAVE)
+        shown = machine_file_save(facts.machine, &facts.launch.job_cpus, settings->save_file, err);
+    else if (*settings->argv && !*facts.program.path)
+        return command_refuse_program(*settings->argv, err);
+    else
+        shown = show_plan(&facts, err);
+    return shown ? EXIT_SUCCESS : EXIT_GPURUN;
+}

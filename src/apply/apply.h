@@ -1,9 +1,0 @@
-/* Gives this process a placement. */
-#pragma once
-
-#include "plan/placement.h"
-
-/* Sets the calling thread's affinity and memory policy, then the variables. If the kernel refuses
- * a call, *refusal says so and the rest is still applied; otherwise its text is empty. Under
- * request->strict a refusal is a failure, and leaves the process as it was. */
-bool apply_placement(const struct placement *placement, struct error *refusal, struct error *err);

@@ -1,0 +1,42 @@
+#include "base/notes.h"
+
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+void notes_add(struct notes *notes, enum note_kind kind, unsigned speaker, const char *format, ...)
+{
+    struct note note = {.kind = kind, .speaker = speaker};
+    va_list args;
+
+    va_start(args, format);
+    vsnprintf(note.text, sizeof note.text, format, args);
+    va_end(args);
+    text_make_printable(note.text);
+    for (unsigned i = 0; i < notes->count; i++)
+        if (strcmp(notes->items[i].text, note.text) == 0)
+            return;
+    struct note *items = realloc(notes->items, (notes->count + 1) * sizeof note);
+    if (!items) {
+        notes->incomplete = true;
+        return;
+    }
+    notes->items = items;
+    notes->items[notes->count++] = note;
+}
+
+void notes_free(struct notes *notes)
+{
+    free(notes->items);
+    *notes = (struct notes){0};
+}
+
+const char *notes_warning(const struct notes *notes, size_t index)
+{
+    for (unsigned i = 0; i < notes->count; i++)
+        if (notes->items[i].kind == NOTE_WARNING && index-- == 0)
+            return notes->items[i].text;
+    return NULL;
+}

@@ -1,0 +1,93 @@
+#include "job/facts.h"
+
+#include "base/env.h"
+
+static bool shows_node(const struct settings *settings)
+{
+    return settings->action == ACTION_PLAN || settings->action == ACTION_TOPO ||
+           settings->action == ACTION_SAVE;
+}
+
+static bool read_machine(struct machine *machine, const struct settings *settings, char *const *env,
+                         struct error *err)
+{
+    if (settings->machine_file)
+        return machine_file_load(machine, settings->machine_file, err);
+    if (!machine_read(machine, env, err))
+        return false;
+    /* Each of these costs about a fifth of a launch. */
+    if (shows_node(settings) || settings->verbosity >= VERBOSITY_REASONS)
+        return machine_read_details(machine, "", err);
+    if (settings->memory == MEMORY_BIND)
+        machine_read_barred_nodes(machine);
+    return !settings->nic || nic_read(machine, "", err);
+}
+
+static bool read_launch(struct facts *facts, bool for_library, struct error *err)
+{
+    const struct settings *settings = facts->settings;
+    struct launch *launch = &facts->launch;
+    struct launch_override override = {settings->has_rank, settings->rank, settings->ranks,
+                                       .only_counts = for_library};
+
+    if (shows_node(settings))
+        override =
+            (struct launch_override){true, 0, MAX(settings->plan_ranks, 1), .imagined = true};
+    if (facts->machine && facts->machine->described) {
+        *launch = (struct launch){
+            .launcher = "none",
+            .rank = override.rank,
+            .ranks = override.ranks,
+            .own_cpus = facts->machine->allowed_cpus,
+            .job_cpus = facts->machine->allowed_cpus,
+            .cpus_source = "the machine's description",
+        };
+        return true;
+    }
+    if (!launch_read(launch, facts->env, settings, override, err))
+        return false;
+    if (override.imagined)
+        return true;
+    /* A lease that is held already covers this process too, as does a grant of CTest's. */
+    if (launch->outer.leased || idset_count(&launch->granted_gpus) > 0)
+        facts->lease_slots = 0;
+    return !facts->lease_slots || launch->ranks == 1 ||
+           fail(err,
+                "--lease cannot go with several ranks, since two jobs could each hold half of "
+                "what both need; lease for the whole job: gpurun --lease mpirun -np %u gpurun "
+                "%.100s",
+                MAX(launch->ranks, 2), *settings->argv ? *settings->argv : "./test");
+}
+
+bool facts_read(struct facts *facts, const struct settings *settings, const struct machine *machine,
+                struct error *err)
+{
+    struct error cause;
+
+    *facts =
+        (struct facts){settings, machine, env_copy(environ), .lease_slots = settings->lease_slots};
+    if (!facts->env)
+        return fail_memory(err);
+    if (!machine && read_machine(&facts->read_machine, settings, facts->env, &cause))
+        facts->machine = &facts->read_machine;
+    if (settings->action != ACTION_TOPO && !read_launch(facts, machine, err))
+        return false;
+    facts->lacks_machine = !facts->machine;
+    if (facts->lacks_machine)
+        return fail(err, "%s", cause.text);
+    if (!facts->machine->described)
+        nesting_find_expired(&facts->launch.outer, facts->env, settings, facts->machine->boot_id);
+    for (const char *const *name = facts->launch.outer.expired; *name; name++)
+        env_remove(facts->env, *name);
+    if (machine ? !machine->described : *settings->argv != NULL)
+        program_read(&facts->program, machine ? "/proc/self/exe" : *settings->argv,
+                     env_get(facts->env, "PATH"));
+    return true;
+}
+
+void facts_free(struct facts *facts)
+{
+    machine_free(&facts->read_machine);
+    launch_free(&facts->launch);
+    free(facts->env);
+}

@@ -1,0 +1,241 @@
+/* What there is to say of a plan: its reasons, its faults, and settings that will undo it. */
+#include "job/steps.h"
+
+#include "base/env.h"
+#include "vendor/variables.h"
+
+#include <string.h>
+
+/* The first GPU of a need, or NULL. */
+static const struct gpu *first_gpu(const struct job *job, unsigned need)
+{
+    const uint16_t *gpus;
+
+    return job_gpus(job, need, &gpus) ? &job->facts->machine->gpus[*gpus] : NULL;
+}
+
+void review_gpus(struct job *job)
+{
+    const unsigned ranks = job->problem.need_count, sets = job->problem.sets.count;
+    const char *what = job->gpus_per_rank > 1 ? "set of GPUs" : "GPU";
+    const char *several = job->gpus_per_rank > 1 ? "sets of GPUs" : "GPUs";
+
+    if (sets == 0 || job->problem.others.exist)
+        return;
+    if (job->visible == VISIBLE_ALL)
+        note_reason(&job->notes, "all %u GPUs stay visible, and the program takes GPU rank mod %u",
+                    sets, sets);
+    else if (job->in_turn)
+        note_reason(&job->notes, "rank r gets %s r mod %u, as in AMD's scripts", what, sets);
+    else if (ranks == sets)
+        note_reason(&job->notes, "there is one %s for each rank, in the runtime's order", what);
+    else if (ranks < sets)
+        note_reason(&job->notes,
+                    "%u of %u %s get a rank: those with allowed cores near them come first, spread "
+                    "over packages, NUMA nodes and sockets",
+                    ranks, sets, several);
+    else
+        note_reason(&job->notes, "%u ranks share %u %s, dealt %s by the CUs of each", ranks, sets,
+                    sets == 1 ? what : several, job->problem.cyclic ? "in turn" : "in blocks");
+}
+
+static bool check_weights(struct job *job, unsigned sharers, struct error *err)
+{
+    const unsigned parts = job->facts->settings->share_count;
+
+    if (parts > 0 && sharers > parts)
+        return fail(err, "--cu-shares has %u part%s, but %u ranks share a GPU", parts,
+                    plural(parts), sharers);
+    if (sharers < parts)
+        note_warning(&job->notes,
+                     "--cu-shares has %u parts, but a GPU has only %u rank%s; the last parts are "
+                     "not used there",
+                     parts, sharers, plural(sharers));
+    return true;
+}
+
+static void review_masks(struct job *job, unsigned need)
+{
+    const struct gpu *gpu = first_gpu(job, need);
+
+    if (gpu->grain == 0)
+        note_advice(&job->notes, "no CUs are split where their layout is not known");
+    else if (job_cu_share(job, need, gpu).count == 0)
+        note_advice(
+            &job->notes, "no CUs are split among %u ranks on a GPU that has only %u grain%s",
+            job->plan.ranks[need].sharers, gpu->cus / gpu->grain, plural(gpu->cus / gpu->grain));
+    else
+        note_reason(&job->notes,
+                    "ranks that share %u CUs get whole rows of %u first, then grains of %u",
+                    gpu->cus, gpu->cu_row, gpu->grain);
+}
+
+static const char *find_obstacle_to_splitting(struct job *job)
+{
+    const struct vendor_variables *variables = vendors[job->pool.vendor]->variables;
+    const char *obstacle = variables->review_sharing
+                               ? variables->review_sharing(job->facts, &job->pool, &job->notes)
+                               : "its driver has no way to do that";
+
+    if (job->facts->settings->no_cu_mask)
+        return "--no-cu-mask says so";
+    return job->gpus_per_rank > 1 ? "a rank has several GPUs" : obstacle;
+}
+
+bool review_sharing(struct job *job, struct error *err)
+{
+    const struct settings *settings = job->facts->settings;
+    bool shared = false;
+
+    if (job->problem.sets.count == 0 || job->facts->launch.outer.placed)
+        return true;
+    const char *obstacle = find_obstacle_to_splitting(job);
+
+    job->splits = !obstacle;
+    for (unsigned need = 0; need < job->problem.need_count; need++) {
+        const struct rank_plan *rank = &job->plan.ranks[need];
+
+        if (rank->slot > 0)
+            continue;
+        if (!check_weights(job, rank->sharers, err))
+            return false;
+        if (job->splits && rank->sharers > 1 && vendors[job->pool.vendor]->variables->masks_cus)
+            review_masks(job, need);
+        shared |= rank->sharers > 1;
+    }
+    if (shared && job->gpus_per_rank > 1 && settings->gpus_per_rank != ALL_GPUS &&
+        !job->facts->lease_slots)
+        note_warning(&job->notes, "%u ranks with %u GPUs each overlap on the %u that there are",
+                     job->problem.need_count, job->gpus_per_rank, job->pool.gpus.count);
+    else if (shared && obstacle)
+        notes_add(&job->notes, settings->share_count ? NOTE_WARNING : NOTE_ADVICE, 0,
+                  "ranks share a GPU without dividing it: %s", obstacle);
+    return true;
+}
+
+static void warn_of_far_ranks(struct job *job, const char *cpus)
+{
+    const struct problem *problem = &job->problem;
+    struct idset far = {0};
+    unsigned count = 0, first = 0;
+    char list[64];
+
+    for (unsigned need = 0; need < problem->need_count; need++)
+        if (job->plan.ranks[need].is_far && (!problem->others.exist || need == problem->own_need)) {
+            first = count++ ? first : need;
+            idset_add(&far, need);
+        }
+    if (count > 0 && (problem->others.exist || job->facts->lease_slots))
+        notes_add(&job->notes, NOTE_WARNING, first,
+                  "no core near the rank's GPU is left; the job's CPUs are %s", cpus);
+    else if (count > 0)
+        note_warning(&job->notes, "no core near %s is left for rank%s %s; the job's CPUs are %s",
+                     count > 1 ? "their GPUs" : "its GPU", plural(count),
+                     idset_format(&far, list, sizeof list), cpus);
+}
+
+void review_cores(struct job *job)
+{
+    const struct problem *problem = &job->problem;
+    const unsigned first = core_request_count(problem->needs->request, &problem->cores);
+    char cpus[128];
+
+    if (job->cpus_passed_over)
+        notes_add(&job->notes, NOTE_WARNING, problem->own_need,
+                  "--cpus is passed over: it names none of the CPUs that the rank keeps (%s)",
+                  job->keep_reason);
+    if (job->keep_reason) {
+        note_reason(&job->notes, "the rank keeps its CPUs: %s", job->keep_reason);
+        return;
+    }
+    note_reason(
+        &job->notes, "the pool is CPUs %s, from %s; each rank gets %u core%s first, then %s",
+        idset_format(&problem->cores.cpus, cpus, sizeof cpus), job->facts->launch.cpus_source,
+        first, plural(first),
+        problem->uses_all_cores || problem->sets.count == 0 ? "its part of the rest"
+                                                            : "its part of those near its GPU");
+    if (job->plan.division == DIVISION_BY_GPU)
+        note_reason(&job->notes, "each GPU of the node has cores of its own, whoever uses it");
+    if (job->plan.division == DIVISION_BY_RANK)
+        note_reason(&job->notes, "cores are split by rank, since the others' GPUs are not known");
+    if (job->plan.fewest_cores > 1)
+        note_reason(
+            &job->notes,
+            "a GPU has few of the job's cores near it, so each rank gets %u, far ones if need be",
+            job->plan.fewest_cores);
+    warn_of_far_ranks(job, cpus);
+}
+
+static void advise_on_threads(struct job *job)
+{
+    const struct problem *problem = &job->problem;
+    const unsigned threads = omp_threads(job->facts->env), ranks = problem->need_count;
+    unsigned poorest = problem->own_need, cores;
+
+    for (unsigned need = 0; !problem->others.exist && need < ranks; need++)
+        if (job->plan.ranks[need].core_count < job->plan.ranks[poorest].core_count)
+            poorest = need;
+    const struct idset cpus = job_cpus(job, poorest, &cores);
+
+    if (threads > cores && cores > 0)
+        note_advice(&job->notes,
+                    "OMP_NUM_THREADS=%u is more than the %u core%s (%u CPUs) of a rank", threads,
+                    cores, plural(cores), idset_count(&cpus));
+    if (!problem->others.exist && !problem->keeps_cpus && ranks > problem->cores.count)
+        note_advice(&job->notes, "%u ranks share %u core%s", ranks, problem->cores.count,
+                    plural(problem->cores.count));
+}
+
+/* Only the CPUs that are spelt out count: those after a colon are lengths and strides. */
+static bool places_leave(const char *places, const struct idset *cpus)
+{
+    for (const char *at = places; *(at += strcspn(at, "0123456789"));) {
+        bool is_cpu = at == places || !strchr(":!", at[-1]);
+        char *end;
+        unsigned long number = strtoul(at, &end, 10);
+
+        if (is_cpu && !(at - places > 1 && at[-1] == '-' && at[-2] == ':') &&
+            !idset_has(cpus, (unsigned)MIN(number, IDSET_LIMIT)))
+            return true;
+        at = end;
+    }
+    return false;
+}
+
+static void advise_on_places(struct job *job, const char *name)
+{
+    const char *places = env_get(job->facts->env, name);
+    const struct idset *cpus = &job->problem.cores.cpus;
+    char list[128];
+
+    if (text_of(places).length == 0 ||
+        strpbrk(places, "(abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+        return;
+    if (places_leave(places, cpus))
+        note_advice(&job->notes, "%s='%.60s' names CPUs outside the mask, which is %s", name,
+                    places, idset_format(cpus, list, sizeof list));
+    else if (job->facts->launch.ranks > 1)
+        note_advice(&job->notes, "%s='%.60s' puts the threads of every rank on the same CPUs", name,
+                    places);
+}
+
+static void advise_on_processes(struct job *job)
+{
+    for (unsigned need = 0; !job->pool.takes_turns && need < job->problem.need_count; need++) {
+        const struct rank_plan *rank = &job->plan.ranks[need];
+        const struct gpu *gpu = first_gpu(job, need);
+
+        if (gpu && rank->slot == 0 && gpu->max_processes > 0 && rank->sharers > gpu->max_processes)
+            note_advice(&job->notes,
+                        "a GPU has %u ranks, but its driver runs only %u processes at once",
+                        rank->sharers, gpu->max_processes);
+    }
+}
+
+void job_advise(struct job *job)
+{
+    advise_on_threads(job);
+    advise_on_places(job, "OMP_PLACES");
+    advise_on_places(job, "GOMP_CPU_AFFINITY");
+    advise_on_processes(job);
+}

@@ -1,0 +1,112 @@
+/* The CPUs that the job owns on this node. */
+#include "launch/launcher.h"
+
+#include "base/kernel.h"
+
+#include <errno.h>
+#include <string.h>
+
+const struct idset *reader_cpuset(struct reader *reader, const struct launch *launch)
+{
+    if (!reader->has_cpuset && !kernel_get_allowed_cpus(&reader->cpuset))
+        reader->cpuset = launch->own_cpus;
+    reader->has_cpuset = true;
+    return &reader->cpuset;
+}
+
+struct idset launch_rank_cpus(const struct launch *launch, unsigned rank)
+{
+    struct idset cpus = {0};
+
+    if (rank < launch->mask_count)
+        memcpy(cpus.words, &launch->rank_masks[rank * launch->mask_words],
+               launch->mask_words * sizeof *cpus.words);
+    return cpus;
+}
+
+static void unite_rank_masks(struct reader *reader, struct launch *launch)
+{
+    bool own_is_listed = false;
+
+    launch->job_cpus = (struct idset){0};
+    launch->cpus_source = "srun's masks";
+    for (unsigned rank = 0; rank < launch->mask_count; rank++) {
+        struct idset mask = launch_rank_cpus(launch, rank);
+
+        idset_intersect(&mask, reader_cpuset(reader, launch));
+        idset_unite(&launch->job_cpus, &mask);
+        own_is_listed |= idset_equal(&mask, &launch->own_cpus);
+    }
+    if (!own_is_listed)
+        launch->keep_reason = "the rank was bound again after srun";
+}
+
+static void review_parents_cpus(struct reader *reader, struct launch *launch, bool may_be_bound)
+{
+    const struct launcher *launcher = reader->launcher;
+    struct idset given;
+
+    launch->cpus_source = "the launcher's affinity";
+    if (idset_equal(&launch->job_cpus, &launch->own_cpus))
+        return;
+    if (!may_be_bound ||
+        (launcher->parent_is_bound && !launcher->parent_is_bound(reader, &launch->job_cpus)) ||
+        (kernel_get_cpus(reader->task, &given) && !idset_equal(&given, &launch->own_cpus)))
+        launch->keep_reason = "the rank was bound by something other than the launcher";
+    /* Open MPI binds without regard to its own mask, so own_cpus is no part of the job's. */
+    idset_intersect(&launch->job_cpus, reader_cpuset(reader, launch));
+    if (idset_count(&launch->job_cpus) == 0)
+        launch->keep_reason = "the rank is in another cpuset than the launcher";
+}
+
+static void read_launchers_cpus(struct reader *reader, struct launch *launch)
+{
+    const struct launcher *launcher = reader->launcher;
+    bool may_be_bound = env_find(reader->env, launcher->bound_vars);
+
+    launch->cpus_per_rank = env_number(reader->env, launcher->cpus_var);
+    if (launch->mask_count > 0)
+        unite_rank_masks(reader, launch);
+    else if (launcher->parent_has_cpus && reader->pids[0] &&
+             kernel_get_cpus(reader->pids[0], &launch->job_cpus))
+        review_parents_cpus(reader, launch, may_be_bound);
+    else if (!launch->keep_reason && may_be_bound && reader->launched != 1 &&
+             !idset_equal(reader_cpuset(reader, launch), &launch->own_cpus))
+        launch->keep_reason = "the launcher bound the rank and does not tell the job's CPUs";
+    if (launcher->read_requests)
+        launcher->read_requests(reader, launch);
+}
+
+/* Sites that run mpibind set this to keep jobs off the system's cores. To mpibind, whatever is not
+ * a list is the name of a file. */
+static void read_site_fence(char *const *env, struct launch *launch)
+{
+    struct text fence = env_text(env, "MPIBIND_RESTRICT");
+    struct idset cpus;
+
+    if (fence.length == 0)
+        return;
+    if (text_is(env_text(env, "MPIBIND_RESTRICT_TYPE"), "mem") || !idset_parse_list(fence, &cpus)) {
+        launch->keep_reason = "MPIBIND_RESTRICT names NUMA nodes or a file";
+        return;
+    }
+    idset_intersect(&launch->job_cpus, &cpus);
+    if (idset_count(&launch->job_cpus) == 0)
+        launch->keep_reason = "MPIBIND_RESTRICT leaves none of the job's CPUs";
+}
+
+void cpus_read(struct reader *reader, struct launch *launch)
+{
+    if (!kernel_get_cpus(0, &launch->own_cpus))
+        launch->affinity_error = errno;
+    launch->job_cpus = launch->own_cpus;
+    launch->cpus_source = "this process's affinity";
+    launch->granted_cpus = slurm_count_cpus(reader->env);
+    if (launch->affinity_error) {
+        launch->keep_reason = "the kernel does not tell the affinity";
+        return;
+    }
+    if (reader->launcher)
+        read_launchers_cpus(reader, launch);
+    read_site_fence(reader->env, launch);
+}

@@ -1,0 +1,117 @@
+/* The launch as plain values: which rank this is, what the job owns on this node, and who else has
+ * this rank's GPUs. No launcher's syntax gets past this header. */
+#pragma once
+
+#include "settings/settings.h"
+
+#include <sys/types.h>
+
+#define NESTING_VARIABLE "GPURUN_PLACED"
+
+enum { RANKS_UNKNOWN = 0, MAX_EXPIRED = 32 };
+
+/* Who else has this rank's list of GPUs. It matters only if the list is shorter than the node's. */
+enum gpu_lists {
+    LISTS_COMMON,   /* every rank of the node */
+    LISTS_DISJOINT, /* the launcher may have given each rank its own, no GPU twice */
+    LISTS_UNKNOWN,  /* a wrapper may have set it for each rank, in any way */
+    /* With the others, a scheduler has divided the `job_gpus`, or given each rank all of them. */
+    LISTS_UNSTATED, /* it does not say how */
+    LISTS_PRIVATE,  /* each rank has its own */
+    LISTS_MAPPED,   /* `gpu_map` says how */
+    LISTS_CLOSEST,  /* each rank has those that are closest to its CPUs */
+    LISTS_CHOSEN,   /* by another rule, which means each rank to use its whole list */
+};
+
+/* A rank's part of the job's GPUs: how many, and the place of the first among them. */
+struct mapped_gpus {
+    uint16_t count, first;
+};
+
+/* What an outer gpurun has done. */
+struct nesting {
+    bool placed; /* it placed this very rank, on the GPUs at these places in the machine */
+    struct idset gpus;
+    bool leased;   /* it holds a lease on this node */
+    bool narrowed; /* it placed the launcher of these ranks as one process */
+    /* The variables to which it gave values that do not hold here. NULL ends the list. */
+    const char *expired[MAX_EXPIRED + 1];
+    struct idset inherited; /* the variables that still have its values */
+    pid_t launcher_pid;     /* by which a gpurun inside this one knows the launch again */
+};
+
+struct launch {
+    const char *launcher; /* its name, or "none" */
+    unsigned rank, ranks; /* on this node; ranks may be RANKS_UNKNOWN */
+    bool picks_device;    /* its programs take GPU rank mod count by themselves */
+
+    struct idset own_cpus;   /* this thread's affinity */
+    struct idset job_cpus;   /* what the node's ranks may divide */
+    const char *cpus_source; /* where job_cpus came from, in words */
+    const char *keep_reason; /* why the rank must keep own_cpus instead, or NULL */
+    int affinity_error;      /* the errno with which the kernel refused to tell own_cpus, or 0 */
+    unsigned granted_cpus;   /* how many CPUs a scheduler gave the job here, or 0 */
+    unsigned cpus_per_rank, cores_per_rank; /* the launcher's request, or 0 */
+    unsigned long *rank_masks;              /* for launch_rank_cpus() */
+    size_t mask_count, mask_words;
+
+    enum gpu_lists lists;
+    unsigned job_gpus;           /* how many a scheduler gave the ranks of this node, or 0 */
+    struct mapped_gpus *gpu_map; /* by rank */
+    char gpu_rule[104];          /* the scheduler's words for `lists`, for messages */
+    struct idset granted_gpus;   /* places in the rank's list that CTest granted, or empty */
+
+    struct nesting outer;
+};
+
+/* What the caller says in place of the launcher. */
+struct launch_override {
+    bool has_rank;
+    unsigned rank;
+    unsigned ranks;   /* or 0 */
+    bool only_counts; /* `ranks` does not claim that they all have one list of GPUs */
+    bool imagined;    /* they are the ranks that a launcher would start from here */
+};
+
+/* Reads the launch of this process, and changes nothing. On failure *err names the variable at
+ * fault. The caller frees *launch with launch_free(), also after a failure. */
+bool launch_read(struct launch *launch, char *const *env, const struct settings *settings,
+                 struct launch_override override, struct error *err);
+void launch_free(struct launch *launch);
+
+/* The CPUs that the launcher gave that rank; empty if it does not tell. */
+struct idset launch_rank_cpus(const struct launch *launch, unsigned rank);
+
+/* Whether the command starts ranks itself, as mpirun does. */
+bool launch_is_launcher(char *const *argv);
+
+/* A program hands its variables on to the ranks and jobs that it starts, where gpurun's values
+ * must not pass for the user's. This says when an inner gpurun drops one. Those that a user or a
+ * scheduler may well set again to the same text expire only on request, or never. */
+struct inherited_variable {
+    const char *name; /* NULL ends a list */
+    enum expiry {
+        EXPIRES_ALWAYS,
+        EXPIRES_WITH_LIST,  /* it counts the GPUs of the list, and is rewritten whoever set it */
+        EXPIRES_WITH_SHARE, /* it also holds only on that node, in that job */
+        EXPIRES_WITH_OMP_BIND,
+        EXPIRES_WITH_NIC,
+        IS_THE_LIST,
+    } expiry;
+};
+
+/* Finds outer->expired, once the node's boot is known. */
+void nesting_find_expired(struct nesting *outer, char *const *env, const struct settings *settings,
+                          const char *boot_id);
+
+/* The program that this gpurun is about to run. */
+struct nested_program {
+    struct idset gpus; /* places in the machine */
+    bool leased;
+    const char *boot_id;
+    char *const *presets, *const *env; /* its variables before and after the placement */
+};
+
+/* Adds the value of NESTING_VARIABLE. */
+void nesting_describe(const struct launch *launch, const struct nested_program *program,
+                      struct strbuf *value);

@@ -1,0 +1,93 @@
+/* A launcher's descriptor, and what the readers of this folder share. */
+#pragma once
+
+#include "base/env.h"
+#include "launch/launch.h"
+
+struct reader;
+
+/* Only the name and rank_var are required. Lists are blank-separated; `commands` and `processes`
+ * are patterns for text_matches(). */
+struct launcher {
+    const char *name;
+    const char *rank_var, *size_var;
+    /* Where no variable holds the size: stores it in the launch, or leaves it unknown. */
+    bool (*find_size)(const struct reader *reader, struct launch *launch, struct error *err);
+    /* Where rank_var can mislead. */
+    void (*correct_rank)(struct reader *reader, struct launch *launch);
+
+    const char *commands;  /* what users type */
+    const char *processes; /* the names in /proc of the rank's parent and of that one's own */
+    const char *task_var;  /* the PID of the process that it started, whose parent /proc may hide */
+
+    /* If not NULL, scripts copy rank_var and size_var, but only the launcher sets this. */
+    const char *proof_var;
+    /* Whether another launcher has set rank_var, in imitation. */
+    bool (*is_imitated)(char *const *env, const char *rank_var);
+
+    /* The first is set for children of MPI_Comm_spawn, whom rank_var counts without their parents.
+     * The second, if not NULL, counts both. */
+    const char *spawned_var, *node_rank_var;
+
+    const char *bound_vars; /* one of them is set if the launcher may have bound the rank */
+    const char *cpus_var;   /* CPUs for each rank */
+    bool parent_has_cpus;   /* the rank's parent runs on exactly the job's CPUs */
+    /* Where that can be untrue: whether it holds, given the parent's CPUs. */
+    bool (*parent_is_bound)(const struct reader *reader, const struct idset *cpus);
+
+    enum gpu_lists lists; /* LISTS_DISJOINT if it can give each rank a list and leave no sign */
+    bool picks_device;    /* its programs take GPU rank mod count by themselves */
+
+    /* Reads the masks and lists that it gave the ranks, where it tells them. */
+    bool (*read_bindings)(const struct reader *reader, struct launch *launch, struct error *err);
+    /* Corrects the job's CPUs by what the user asked of it. */
+    void (*read_requests)(struct reader *reader, struct launch *launch);
+};
+
+/* Where the ancestors do not tell, an earlier one is taken to run inside a later one. NULL ends
+ * the table. */
+extern const struct launcher *const launchers[];
+
+/* The launcher's process nearest to the rank, and its parent if that is the launcher's too. */
+enum { LAUNCHER_PROCESSES = 2 };
+
+struct reader {
+    char *const *env;
+    struct launch_override override;
+    const struct launcher *launcher; /* NULL if there is none */
+    unsigned launched;               /* its own count of ranks */
+
+    pid_t pids[LAUNCHER_PROCESSES]; /* 0 if it is not among the ancestors */
+    pid_t parent;                   /* of the first */
+    pid_t task;                     /* the process that it started, or else the oldest in sight */
+
+    /* Read when first asked for. */
+    char **commands[LAUNCHER_PROCESSES], **environments[LAUNCHER_PROCESSES];
+    bool has_cpuset;
+    struct idset cpuset;
+};
+
+/* The command line or the environment of one of the launcher's processes; empty if unknown. */
+char *const *reader_command(struct reader *reader, unsigned nth);
+char *const *reader_environment(struct reader *reader, unsigned nth);
+
+/* The CPUs that the cpuset cgroup leaves to this process. */
+const struct idset *reader_cpuset(struct reader *reader, const struct launch *launch);
+
+/* The steps of launch_read(), for a launch that has its rank. */
+void nesting_read(const struct reader *reader, struct launch *launch, bool leases);
+void cpus_read(struct reader *reader, struct launch *launch);
+bool gpus_read(struct reader *reader, struct launch *launch, struct error *err);
+
+/* Whether an outer gpurun has placed this very rank. If so, the launch gets its count of ranks. */
+bool nesting_find(const struct reader *reader, struct launch *launch);
+
+/* What Slurm says of the allocation, whichever launcher runs in it; 0 outside one. */
+unsigned slurm_job_id(char *const *env);
+unsigned slurm_count_cpus(char *const *env);
+
+/* Whether this is a task of srun whose local rank is also in that variable. */
+bool slurm_started(char *const *env, const char *rank_var);
+
+/* How many tasks share a node with task `rank` in a task map (Flux RFC 34), or 0. */
+unsigned flux_count_neighbours(const char *taskmap, unsigned rank);

@@ -1,0 +1,169 @@
+/* Open MPI and Hydra. Open MPI 5 and Hydra pass on nothing of what the user told them about CPUs,
+ * so that is read from their command lines and environments too. */
+#include "launch/launcher.h"
+
+#include <string.h>
+
+struct binding {
+    bool names_cpus;   /* by number, for the job or for each rank */
+    unsigned set_size; /* if that is one set for the job, how many cores or CPUs it lists */
+    bool divides;      /* the launcher was asked to bind each rank to a part */
+    unsigned cores_per_rank;
+};
+
+/* A setting has one name as an option, one as an MCA parameter and others as variables. */
+static const char CPU_SETS[] = "cpu-set cpu-list hwloc_base_cpu_set hwloc_base_cpu_list "
+                               "hwloc_default_cpu_list";
+static const char CPU_LISTS[] = "rf rankfile orte_rankfile rmaps_rank_file_path processor_list "
+                                "processor_exclude_list physcpubind cpunodebind";
+static const char BINDINGS[] = "bind-to binding domain hwloc_base_binding_policy "
+                               "hwloc_default_binding_policy";
+static const char MAPPINGS[] = "map-by rmaps_base_mapping_policy rmaps_default_mapping_policy";
+static const char CORE_COUNTS[] = "cpus-per-proc cpus-per-rank rmaps_base_cpus_per_*";
+
+static void read_set(struct binding *binding, struct text list)
+{
+    struct idset set;
+
+    binding->names_cpus = true;
+    binding->set_size = idset_parse_list(list, &set) ? idset_count(&set) : 0;
+}
+
+/* As in "ppr:2:numa:PE=4" and "pe-list=8,9:ordered". */
+static void read_mapping(struct binding *binding, struct text mapping)
+{
+    for (struct text part; text_split(&mapping, ':', &part);) {
+        if (text_skip(&part, "pe-list=")) {
+            read_set(binding, part);
+            continue;
+        }
+        binding->divides = true;
+        binding->names_cpus |= text_is(part, "rankfile");
+        if (text_skip(&part, "pe="))
+            text_to_unsigned(part, &binding->cores_per_rank);
+    }
+}
+
+static void read_setting(struct binding *binding, struct text name, struct text value)
+{
+    if (value.length == 0)
+        return;
+    if (text_matches(name, CPU_SETS)) {
+        read_set(binding, value);
+    } else if (text_matches(name, MAPPINGS)) {
+        read_mapping(binding, value);
+    } else if (text_matches(name, CPU_LISTS)) {
+        binding->names_cpus = binding->divides = true;
+    } else if (text_matches(name, BINDINGS)) {
+        binding->names_cpus |= text_matches(value, "user:* [*");
+        binding->divides = true;
+    } else if (text_matches(name, CORE_COUNTS)) {
+        binding->divides |= text_to_unsigned(value, &binding->cores_per_rank);
+    }
+}
+
+static void read_variables(struct binding *binding, char *const *env)
+{
+    static const char *const prefixes[] = {"OMPI_MCA_", "PRTE_MCA_", "HYDRA_", "I_MPI_PIN_"};
+
+    for (; *env; env++)
+        for (size_t i = 0; i < LENGTH(prefixes); i++)
+            if (**env == *prefixes[i] && strncmp(*env, prefixes[i], strlen(prefixes[i])) == 0) {
+                struct text value = text_of(*env + strlen(prefixes[i])), name;
+
+                text_split(&value, '=', &name);
+                read_setting(binding, name, value);
+            }
+}
+
+static bool is_gpurun(const char *word)
+{
+    return strcmp(basename(word), "gpurun") == 0;
+}
+
+/* `taskset -c LIST` gives all ranks one set. Of other binders only the fact is known. */
+static void read_binder(struct binding *binding, char *const *word)
+{
+    struct text program = text_of(basename(*word));
+
+    if (text_is(program, "taskset") && text_matches(text_of(word[1]), "-c --cpu-list")) {
+        read_set(binding, text_of(word[2]));
+        binding->divides = false;
+    } else if (text_matches(program, "taskset hwloc-bind") || strstr(*word, "taskset ")) {
+        binding->names_cpus = binding->divides = true;
+    } else if (text_is(program, "numactl")) {
+        while (*++word && !is_gpurun(*word))
+            if (strncmp(*word, "-C", 2) == 0 || strncmp(*word, "-N", 2) == 0)
+                binding->names_cpus = binding->divides = true;
+    }
+}
+
+/* What follows gpurun is the program's, and is not read. */
+static void read_command(struct binding *binding, char *const *word)
+{
+    bool is_programs = false, has_parts = false;
+
+    for (; *word; word++) {
+        struct text value = text_of(*word + strspn(*word, "-")), name;
+
+        if (strcmp(*word, ":") == 0) {
+            has_parts = true;
+            is_programs = false;
+        }
+        is_programs |= is_gpurun(*word);
+        if (is_programs)
+            continue;
+        text_split(&value, '=', &name);
+        read_setting(binding, name, value.start ? value : text_of(word[1]));
+        read_binder(binding, word);
+    }
+    binding->divides |= has_parts;
+}
+
+static void mpirun_read_requests(struct reader *reader, struct launch *launch)
+{
+    const bool is_bound = !idset_equal(&launch->job_cpus, &launch->own_cpus);
+    struct binding binding = {0};
+
+    read_variables(&binding, reader->env);
+    for (unsigned nth = 0; is_bound && nth < LAUNCHER_PROCESSES; nth++)
+        read_variables(&binding, reader_environment(reader, nth));
+    for (unsigned nth = 0; nth < LAUNCHER_PROCESSES; nth++)
+        read_command(&binding, reader_command(reader, nth));
+    launch->cores_per_rank = MIN(binding.cores_per_rank, IDSET_LIMIT);
+    /* A rank on all the launcher's CPUs was not bound, whatever the words say. */
+    if (!binding.names_cpus || (reader->pids[0] && !is_bound))
+        return;
+    if (!binding.divides && binding.set_size > 0 &&
+        idset_count(&launch->own_cpus) >= binding.set_size) {
+        launch->job_cpus = launch->own_cpus;
+        launch->cpus_source = "the set of CPUs that the launcher was given";
+        launch->keep_reason = NULL;
+    } else {
+        launch->keep_reason = "the launcher was given a list of CPUs";
+    }
+}
+
+const struct launcher open_mpi_launcher = {
+    .name = "Open MPI",
+    .rank_var = "OMPI_COMM_WORLD_LOCAL_RANK",
+    .size_var = "OMPI_COMM_WORLD_LOCAL_SIZE",
+    .spawned_var = "OMPI_PARENT_PORT",
+    .node_rank_var = "OMPI_COMM_WORLD_NODE_RANK",
+    .commands = "mpirun mpirun.* mpiexec mpiexec.* orterun prterun prun oshrun",
+    .processes = "mpirun* mpiexec* orterun oshrun orted prterun prted prte",
+    .bound_vars = "OMPI_MCA_orte_bound_at_launch PRTE_LAUNCHED",
+    .parent_has_cpus = true,
+    .read_requests = mpirun_read_requests,
+};
+
+const struct launcher hydra_launcher = {
+    .name = "Hydra",
+    .rank_var = "MPI_LOCALRANKID",
+    .size_var = "MPI_LOCALNRANKS",
+    .spawned_var = "PMI_SPAWNED",
+    .processes = "hydra_pmi_proxy hydra_bstrap_pr mpiexec* mpirun*",
+    .bound_vars = "HYDRA_USER_PROVIDED_BINDING HYDRA_BINDING I_MPI_PIN_INFO",
+    .parent_has_cpus = true,
+    .read_requests = mpirun_read_requests,
+};

@@ -1,0 +1,48 @@
+/* The launchers of machine learning, whose workers pick their GPUs by rank. */
+#include "launch/launcher.h"
+
+/* --virtual-local-rank gives every worker the local rank 0. */
+static void torchrun_correct_rank(struct reader *reader, struct launch *launch)
+{
+    bool is_virtual = env_number(reader->env, "PET_VIRTUAL_LOCAL_RANK");
+
+    for (unsigned nth = 0; nth < LAUNCHER_PROCESSES; nth++)
+        for (char *const *word = reader_command(reader, nth); *word; word++)
+            is_virtual |= text_matches(text_of(*word), "--virtual-local-rank --virtual_local_rank");
+    /* A node's workers have consecutive global ranks, so the remainders differ. */
+    if (is_virtual && launch->rank == 0)
+        launch->rank = env_number(reader->env, "RANK") % launch->ranks;
+}
+
+const struct launcher torchrun_launcher = {
+    .name = "torchrun",
+    .rank_var = "LOCAL_RANK",
+    .size_var = "LOCAL_WORLD_SIZE",
+    .correct_rank = torchrun_correct_rank,
+    .proof_var = "TORCHELASTIC_RUN_ID",
+    .commands = "torchrun",
+    .processes = "pt_elastic torchrun python*",
+    .parent_has_cpus = true,
+    .picks_device = true,
+};
+
+const struct launcher deepspeed_launcher = {
+    .name = "DeepSpeed",
+    .rank_var = "LOCAL_RANK",
+    .size_var = "LOCAL_SIZE",
+    .proof_var = "CROSS_RANK",
+    .commands = "deepspeed",
+    .processes = "python*",
+    .parent_has_cpus = true,
+    .picks_device = true,
+};
+
+const struct launcher horovod_launcher = {
+    .name = "Horovod",
+    .rank_var = "HOROVOD_LOCAL_RANK",
+    .size_var = "HOROVOD_LOCAL_SIZE",
+    .commands = "horovodrun",
+    .processes = "horovodrun python*",
+    .parent_has_cpus = true,
+    .picks_device = true,
+};

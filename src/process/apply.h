@@ -1,0 +1,10 @@
+/* Gives this process a placement. */
+#pragma once
+
+#include "job/placement.h"
+
+/* Sets the calling thread's affinity and memory policy, then the variables. If the kernel refuses
+ * a call, *refusal says so and the rest is still applied; otherwise its text is empty. Under
+ * --strict a refusal is a failure, and leaves the process as it was. */
+bool apply_placement(const struct placement *placement, const struct facts *facts,
+                     struct error *refusal, struct error *err);
