@@ -31,9 +31,20 @@ class Refusals(RanksCase):
                                 ("--cu-shares 4,0", "--cu-shares", "4,0"),
                                 ("--cu-shares 1.5,1", "--cu-shares", "1.5"),
                                 ("--cu-shares " + ",".join("1" * 65), "--cu-shares", "64"),
+                                ("--gpu-ranks " + ",".join("1" * 257), "--gpu-ranks", "256"),
                                 ("--machine /no/such/file --plan 1", "/no/such/file")]:
             with self.subTest(options):
                 self.refuse(["gpurun", *options.split(), "echo", "ran"], *words)
+
+    def test_a_bad_list_over_the_ranks_is_shown_with_a_good_one(self):
+        for option, good, values in [
+                ("--gpu-ranks", "0-3", ["", "3-1", "-3", "0,,1", "job:", "node:1", "0*2", "1--"]),
+                ("--gpu-map", "0*3,1", ["", "0,,1", "0*0", "0*", "0*2*2", "0+0", "0+", "-+1", "256",
+                                        "0-3", "0*65536,1", "0*4294967295"]),
+                ("--cores", "4*3,12", ["", "0", "4,-", "8193", "1+1", "2.5", "1*65537"])]:
+            for value in values:
+                with self.subTest(f"{option} {value}"):
+                    self.refuse(["gpurun", option, value, "true"], option, f"'{value}'", good)
 
     def test_an_option_without_its_value_is_refused(self):
         for option in ("--bind", "--cpus", "--rank", "--plan", "--cu-shares"):
@@ -42,7 +53,11 @@ class Refusals(RanksCase):
     def test_options_that_contradict_each_other_are_refused_with_both_names(self):
         for options in ("--cu-shares=2,1 --no-cu-mask", "--cu-shares=2,1 --gpus-per-rank=2",
                         "--bind=keep --cpus=0", "--bind=keep --no-smt",
-                        "--visible=all --gpus-per-rank=2"):
+                        "--visible=all --gpus-per-rank=2", "--cores=2 --bind=keep",
+                        "--cores=2 --bind=all", "--gpu-map=0 --gpu-ranks=0",
+                        "--gpu-map=0 --gpus-per-rank=2", "--gpu-map=0 --order=cyclic",
+                        "--gpu-map=0 --visible=all", "--gpu-map=0 --lease",
+                        "--gpu-ranks=0 --lease"):
             with self.subTest(options):
                 self.refuse(["gpurun", *options.split(), "echo", "ran"],
                             *re.findall("--[a-z-]+", options))

@@ -34,12 +34,25 @@ bool settings_check_action(const struct settings *settings, struct error *err)
 bool settings_check(const struct settings *settings, struct error *err)
 {
     bool several = settings->gpus_per_rank > 1, all = settings->visible == VISIBLE_ALL;
-    bool shares = settings->share_count > 0;
+    bool shares = settings->share_count > 0, mapped = settings->gpu_map.length > 0;
+    bool some = settings->gpu_ranks.range_count > 0, counted = settings->cores.length > 0;
     const struct conflict conflicts[] = {
         {settings->bind == BIND_KEEP && idset_count(&settings->cpus) > 0,
          "--cpus cannot go with --bind keep, which leaves the CPUs alone"},
         {settings->bind == BIND_KEEP && settings->no_smt,
          "--no-smt cannot go with --bind keep, which leaves the CPUs alone"},
+        {settings->bind == BIND_KEEP && counted,
+         "--cores cannot go with --bind keep, which leaves the CPUs alone"},
+        {settings->bind == BIND_ALL && counted,
+         "--cores cannot go with --bind all, which gives out every core"},
+        {mapped && some, "--gpu-map cannot go with --gpu-ranks: write - for a rank without a GPU"},
+        {mapped && several, "--gpu-map cannot go with --gpus-per-rank: join a rank's GPUs with +"},
+        {mapped && settings->order == ORDER_CYCLIC,
+         "--gpu-map cannot go with --order cyclic: the map is the order"},
+        {mapped && all,
+         "--gpu-map cannot go with --visible all, where the program picks its GPU by its rank"},
+        {(mapped || some) && settings->lease_slots,
+         "--gpu-map and --gpu-ranks cannot go with --lease: give them to the gpurun of each rank"},
         {shares && settings->no_cu_mask,
          "--cu-shares cannot go with --no-cu-mask: the shares are masks"},
         {shares && several,

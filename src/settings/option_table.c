@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { MAX_SLOTS = 256, MAX_GPUS_PER_RANK = 256 };
+enum { MAX_SLOTS = 256 };
 
 static bool refuse(const struct choice *choice, const char *expected, struct error *err)
 {
@@ -70,6 +70,30 @@ static bool read_cpus(const struct choice *choice, void *cpus, struct error *err
            refuse(choice, "a list of CPUs below 8192, such as 0-7,16", err);
 }
 
+static bool read_ranks(const struct choice *choice, void *set, struct error *err)
+{
+    return rank_set_parse(set, text_of(choice->value)) ||
+           refuse(choice, "up to 256 ranges of ranks, such as 0-3,8 or 1- or job:0-127", err);
+}
+
+static bool read_gpu_map(const struct choice *choice, void *map, struct error *err)
+{
+    return gpu_map_parse(map, text_of(choice->value)) ||
+           refuse(choice,
+                  "the GPUs, from 0 to 255, of up to 65536 ranks, such as 0*3,1,-,2+3 "
+                  "(* repeats, - is none, + joins different ones)",
+                  err);
+}
+
+static bool read_core_counts(const struct choice *choice, void *counts, struct error *err)
+{
+    return core_counts_parse(counts, text_of(choice->value)) ||
+           refuse(choice,
+                  "a number from 1 to 8192, or one for each of up to 65536 ranks, such "
+                  "as 4*3,12 (* repeats)",
+                  err);
+}
+
 static bool read_shares(const struct choice *choice, void *count, struct error *err)
 {
     struct settings *settings = (void *)((char *)count - offsetof(struct settings, share_count));
@@ -105,6 +129,7 @@ static bool read_shares(const struct choice *choice, void *count, struct error *
 const struct option_row option_rows[] = {
     {"--bind", "near|all|keep", "cores near the GPU; all of the pool; as they are",
      WORD(bind, BIND_NEAR), .heading = "Cores and memory"},
+    {"--cores", "4*3,12", "how many cores each rank gets", READ(read_core_counts, cores)},
     {"--cpus", "LIST", "use only these CPUs", READ(read_cpus, cpus)},
     {"--no-smt", NULL, "one hardware thread of each core", SET(no_smt, true)},
     {"--omp-bind", NULL, "pin one OpenMP thread to each core", SET(omp_bind, true)},
@@ -117,6 +142,8 @@ const struct option_row option_rows[] = {
     {"--visible", "own|all|first|hip", "which GPUs the program sees", WORD(visible, VISIBLE_OWN)},
     {"--gpus-per-rank", "N|all", "several GPUs, close to each other",
      NUMBER_OR_ALL(gpus_per_rank, MAX_GPUS_PER_RANK)},
+    {"--gpu-ranks", "0-3", "only these ranks use GPUs", READ(read_ranks, gpu_ranks)},
+    {"--gpu-map", "0*3,1,-,2+3", "each rank's GPUs", READ(read_gpu_map, gpu_map)},
     {"--cu-shares", "4,1,1", "unequal parts for the ranks of a GPU",
      READ(read_shares, share_count)},
     {"--no-cu-mask", NULL, "share a GPU without dividing it", SET(no_cu_mask, true)},

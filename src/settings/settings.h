@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/idset.h"
+#include "settings/lists.h"
 
 enum action {
     ACTION_LAUNCH,
@@ -23,7 +24,7 @@ enum visible { VISIBLE_DEFAULT, VISIBLE_OWN, VISIBLE_ALL, VISIBLE_FIRST, VISIBLE
 enum memory { MEMORY_KEEP, MEMORY_BIND, MEMORY_LOCAL };
 enum xnack { XNACK_AUTO, XNACK_ON, XNACK_OFF };
 
-enum { MAX_RANKS = 65536, ALL_GPUS = UINT16_MAX, MAX_SHARES = 64, MAX_SHARE = 10000 };
+enum { ALL_GPUS = UINT16_MAX, MAX_SHARES = 64, MAX_SHARE = 10000 };
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, ordered by subject */
 struct settings {
@@ -39,10 +40,13 @@ struct settings {
     unsigned rank, ranks; /* --rank and --ranks; ranks is 0 if it was not given */
 
     enum bind bind;
-    struct idset cpus; /* narrows the pool, unless it is empty */
+    struct idset cpus;      /* narrows the pool, unless it is empty */
+    struct rank_list cores; /* --cores; see core_counts_next() */
     bool no_smt, omp_bind, nic;
     enum memory memory;
 
+    struct rank_set gpu_ranks; /* those that use GPUs */
+    struct rank_list gpu_map;  /* see gpu_map_next() */
     enum order order;
     enum visible visible;
     unsigned gpus_per_rank; /* 0 means 1; or ALL_GPUS */
