@@ -16,3 +16,11 @@ struct lease_slot {
 bool lease_take(const struct machine *machine, const struct settings *settings,
                 const struct lease_slot *slots, unsigned count, bool splits,
                 void (*announce_wait)(const char *text), unsigned *taken, struct error *err);
+
+/* Names this process as the holder of a lease, in digits and '_', for those that inherit it. */
+enum { LEASE_HOLDER_SIZE = 32 };
+const char *lease_name_holder(char holder[LEASE_HOLDER_SIZE]);
+
+/* Whether the lease of that holder still keeps others out: the holder lives, or some process has
+ * its descriptor. Only a process that asks for a lease needs to know. */
+bool lease_is_held(const struct settings *settings, struct text holder);

@@ -250,20 +250,51 @@ void queue_leave(struct contender *contender)
     contender->ticket_lock = -1;
 }
 
-bool queue_claim(const struct contender *contender, const struct lease_slot *slot)
+const char *lease_name_holder(char holder[LEASE_HOLDER_SIZE])
 {
     struct proc_stat self = {0};
-    char text[1024];
-    int held[MAX_GPUS];
+    char line[1024];
 
     /* If /proc is another PID namespace's, our number there is that of a stranger. */
-    file_read(text, sizeof text, "/proc/self/stat");
-    proc_stat_parse(&self, text);
+    file_read(line, sizeof line, "/proc/self/stat");
+    proc_stat_parse(&self, line);
+    return text_format(holder, LEASE_HOLDER_SIZE, "%d_%" PRIu64, getpid(), self.birth);
+}
+
+bool lease_is_held(const struct settings *settings, struct text holder)
+{
+    struct holder named, found;
+    struct lock_directory directory;
+    struct text pid;
+
+    if (!text_split(&holder, '_', &pid) || !text_to_u64(pid, &named.pid) ||
+        !text_to_u64(holder, &named.birth))
+        return false;
+    AUTO_CLOSE int watch = holder_watch(&named);
+
+    if (watch >= 0)
+        return true;
+    bool opened = lock_directory_open(&directory, settings->lease_directory, &(struct error){0});
+    AUTO(listing) locks = opened ? file_list("%s", directory.path) : (struct listing){0};
+
+    for (size_t i = 0; i < locks.count && watch < 0; i++)
+        if (holder_parse(locks.entries[i]->d_name, &found) && found.pid == named.pid &&
+            found.birth == named.birth)
+            watch = lock_watch(directory.fd, locks.entries[i]->d_name);
+    descriptor_close(&directory.fd);
+    return watch >= 0;
+}
+
+bool queue_claim(const struct contender *contender, const struct lease_slot *slot)
+{
+    char name[NAME_MAX], holder[LEASE_HOLDER_SIZE];
+    int held[MAX_GPUS];
+
+    lease_name_holder(holder);
     for (unsigned nth = 0; nth < slot->gpu_count; nth++) {
-        snprintf(text, sizeof text, "held_%" PRIu64 "_%" PRIu64 "_%u_%d_%" PRIu64,
-                 gpu_identity(contender, slot->gpus[nth]), contender->layout, slot->slot, getpid(),
-                 self.birth);
-        AUTO_CLOSE int lock = lock_take(contender->directory.fd, text);
+        snprintf(name, sizeof name, "held_%" PRIu64 "_%" PRIu64 "_%u_%s",
+                 gpu_identity(contender, slot->gpus[nth]), contender->layout, slot->slot, holder);
+        AUTO_CLOSE int lock = lock_take(contender->directory.fd, name);
 
         if (lock < 0 || (held[nth] = fcntl(lock, F_DUPFD, FIRST_HELD_FD)) < 0) {
             while (nth > 0)
