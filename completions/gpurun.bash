@@ -1,21 +1,19 @@
-# Completion of gpurun for bash. With the bash-completion package, the program's arguments are
-# completed as they would be without gpurun; otherwise they are file names.
+# Completion of gpurun for bash; the options come from gpurun --help-all. With the bash-completion
+# package, the program's arguments are completed as they would be without gpurun; otherwise they
+# are file names.
 
 _gpurun_offer()
 {
     mapfile -t COMPREPLY < <(compgen "$@")
 }
 
+# $1 is the value as --help-all spells it, and $2 the word so far.
 _gpurun_value()
 {
     case $1 in
-    --bind) _gpurun_offer -W 'near all keep' -- "$2" ;;
-    --order) _gpurun_offer -W 'block cyclic' -- "$2" ;;
-    --visible) _gpurun_offer -W 'own all first hip' -- "$2" ;;
-    --xnack) _gpurun_offer -W 'on off' -- "$2" ;;
-    --gpus-per-rank) _gpurun_offer -W 'all' -- "$2" ;;
-    --machine | --save) compopt -o default ;;
-    --lease-dir) compopt -o dirnames ;;
+    FILE) compopt -o default ;;
+    DIR) compopt -o dirnames ;;
+    *) _gpurun_offer -W "$(tr '|' '\n' <<<"$1" | LC_ALL=C grep -xE '[a-z]+')" -- "$2" ;;
     esac
 }
 
@@ -34,13 +32,15 @@ _gpurun_program()
 
 _gpurun()
 {
-    local valued='--bind --cpus --order --visible --gpus-per-rank --cu-shares --xnack --plan --save
-        --machine --lease-timeout --lease-dir --rank --ranks'
-    local plain='--no-smt --omp-bind -m -l --nic --no-cu-mask --zero-copy --lease --topo --json
-        --svg --check --strict -v -vv -vvv -q --quiet --help -h --version
-        -md -nomask -nm -nr -numactl -taskset -nobind -dryrun -rocmsmi -amdsmi -topo -s -help
-        -version'
-    local at=1 option next
+    local -A values
+    local row='^  (-[-a-z]+(, -[-a-z]+)*) ?([^ ]*)' at=1 line option next
+
+    while IFS= read -r line; do
+        [[ $line =~ $row ]] || continue
+        for option in ${BASH_REMATCH[1]//,/}; do
+            values[$option]=${BASH_REMATCH[3]}
+        done
+    done < <("${1/#\~/$HOME}" --help-all 2>/dev/null)
 
     COMPREPLY=()
     while ((at < COMP_CWORD)) && [[ ${COMP_WORDS[at]} == -* ]]; do
@@ -51,17 +51,19 @@ _gpurun()
             return
         elif [[ $next == = ]]; then # bash makes three words of --bind=all
             ((at++))
-        elif [[ " $valued " != *[[:space:]]"$option"[[:space:]]* &&
-            ! "$option $next" =~ ^-md\ [0-9]+$ ]]; then
+        elif [[ ${values[$option]-} != [^[]* && ! "${values[$option]-}$next" =~ ^\[N\][0-9]+$ ]]; then
             continue
         fi
+        while [[ ${COMP_WORDS[at + 1]-} == : ]]; do # and of job:0-3
+            ((at += 2))
+        done
         if ((at++ >= COMP_CWORD)); then
-            _gpurun_value "$option" "$2"
+            _gpurun_value "${values[$option]-}" "$2"
             return
         fi
     done
     if ((at == COMP_CWORD)) && [[ $2 == -* ]]; then
-        _gpurun_offer -W "$valued $plain" -- "$2"
+        _gpurun_offer -W "${!values[*]}" -- "$2"
     else
         _gpurun_program "$at" "$2"
     fi

@@ -5,7 +5,7 @@ import select
 import subprocess
 
 from harness import ENV, ROOT, Case
-from option_table import NAMES, OPTIONS, words
+from option_table import NAMES, OPPOSITES, OPTIONS, words
 
 PACKAGE = "/usr/share/bash-completion/bash_completion"
 
@@ -27,7 +27,7 @@ class Completions:
                          sorted(offers), line)
 
     def test_the_options_are_those_of_the_table(self):
-        self.expect("gpurun -", *NAMES)
+        self.expect("gpurun -", *NAMES, *OPPOSITES)
         self.expect("gpurun -v --bind all --lease=2 --str", "--strict")
 
     def test_the_values_are_those_of_the_table(self):
@@ -50,6 +50,8 @@ class Completions:
             value = "" if option.value[:1] in ("", "[") else " 1"
             self.expect(f"gpurun {option.names[-1]}{value} gpuap", "gpuapp")
         for before in "", "-- ", "--bind=all ", "--lease=4 ", "-md 2 ", "--cpus 0-3,8 -m ":
+            self.expect(f"gpurun {before}gpuap", "gpuapp")
+        for before in "--no-cpus ", "--gpu-ranks job:0-3 ":
             self.expect(f"gpurun {before}gpuap", "gpuapp")
 
     def test_the_program_may_be_a_path(self):

@@ -20,7 +20,7 @@ bool settings_check_action(const struct settings *settings, struct error *err)
     const struct conflict conflicts[] = {
         {settings->format == FORMAT_JSON && !looks, "--json needs --plan N or --topo"},
         {settings->format == FORMAT_SVG && !plans, "--svg needs --plan N"},
-        {settings->machine_file && !looks,
+        {settings->machine_file && !looks && settings->action != ACTION_SHOW_CONFIG,
          "--machine needs --plan N or --topo: a program runs on this node"},
         {plans && (settings->has_rank || settings->ranks),
          "--plan N shows all N ranks, and cannot go with --rank or --ranks"},

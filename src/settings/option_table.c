@@ -114,7 +114,7 @@ static bool read_shares(const struct choice *choice, void *count, struct error *
 
 #define MEMBER(member) offsetof(struct settings, member), sizeof((struct settings *)0)->member
 #define SET(member, constant) .sets = {{MEMBER(member), constant}}
-#define READ(reader, member) .read = (reader), .offset = offsetof(struct settings, member)
+#define READ(reader, name) .read = (reader), .member = {MEMBER(name), 0}
 #define NUMBER(member, from, to) READ(read_number, member), .least = (from), .most = (to)
 #define NUMBER_OR_ALL(member, to) READ(read_number_or_all, member), .least = 1, .most = (to)
 #define WORD(member, first) READ(read_word, member), .least = (first)
@@ -128,92 +128,84 @@ static bool read_shares(const struct choice *choice, void *count, struct error *
 
 const struct option_row option_rows[] = {
     {"--bind", "near|all|keep", "cores near the GPU; all of the pool; as they are",
-     WORD(bind, BIND_NEAR), .heading = "Cores and memory"},
-    {"--cores", "4*3,12", "how many cores each rank gets", READ(read_core_counts, cores)},
+     WORD(bind, BIND_NEAR), .heading = "Cores and memory", .common = true},
+    {"--cores", "4*3,12", "how many cores each rank gets", READ(read_core_counts, cores),
+     .common = true},
     {"--cpus", "LIST", "use only these CPUs", READ(read_cpus, cpus)},
     {"--no-smt", NULL, "one hardware thread of each core", SET(no_smt, true)},
-    {"--omp-bind", NULL, "pin one OpenMP thread to each core", SET(omp_bind, true)},
-    {"-m", NULL, "take memory only from the near NUMA nodes", SET(memory, MEMORY_BIND)},
-    {"-l", NULL, "take local memory first, and spill over", SET(memory, MEMORY_LOCAL)},
+    {"--omp-bind", NULL, "pin one OpenMP thread to each core", SET(omp_bind, true), .common = true},
+    {"-m --mem-bind", NULL, "take memory only from the near NUMA nodes", SET(memory, MEMORY_BIND),
+     .common = true},
+    {"-l --mem-local", NULL, "take local memory first, and spill over", SET(memory, MEMORY_LOCAL)},
     {"--nic", NULL, "name the nearest network card to MPI", SET(nic, true)},
 
     {"--order", "block|cyclic", "neighbours share a GPU, or ranks take turns",
      WORD(order, ORDER_BLOCK), .heading = "GPUs"},
-    {"--visible", "own|all|first|hip", "which GPUs the program sees", WORD(visible, VISIBLE_OWN)},
+    {"--visible", "auto|own|all|first|hip", "which GPUs the program sees",
+     WORD(visible, VISIBLE_DEFAULT)},
     {"--gpus-per-rank", "N|all", "several GPUs, close to each other",
-     NUMBER_OR_ALL(gpus_per_rank, MAX_GPUS_PER_RANK)},
-    {"--gpu-ranks", "0-3", "only these ranks use GPUs", READ(read_ranks, gpu_ranks)},
-    {"--gpu-map", "0*3,1,-,2+3", "each rank's GPUs", READ(read_gpu_map, gpu_map)},
+     NUMBER_OR_ALL(gpus_per_rank, MAX_GPUS_PER_RANK), .common = true},
+    {"--gpu-ranks", "0-3", "only these ranks use GPUs", READ(read_ranks, gpu_ranks),
+     .common = true},
+    {"--gpu-map", "0*3,1,-,2+3", "each rank's GPUs", READ(read_gpu_map, gpu_map), .common = true},
     {"--cu-shares", "4,1,1", "unequal parts for the ranks of a GPU",
      READ(read_shares, share_count)},
     {"--no-cu-mask", NULL, "share a GPU without dividing it", SET(no_cu_mask, true)},
-    {"--xnack", "on|off", "let the GPU fault in host memory, or not", WORD(xnack, XNACK_ON)},
+    {"--xnack", "auto|on|off", "let the GPU fault in host memory, or not", WORD(xnack, XNACK_AUTO)},
     {"--zero-copy", NULL, "make OpenMP's map copy nothing", SET(zero_copy, true)},
     {"--lease", "[=N]", "wait for one of N slots per GPU (default 1)", SET(lease_slots, 1),
-     NUMBER(lease_slots, 1, MAX_SLOTS)},
+     NUMBER(lease_slots, 1, MAX_SLOTS), .common = true},
     {"--lease-timeout", "SECONDS", "give up waiting", SET(has_lease_timeout, true),
      READ(read_seconds, lease_timeout)},
     {"--lease-dir", "DIR", "share leases with a group", READ(read_path, lease_directory)},
 
     {"--plan", "N", "show the plan for N ranks", SET(action, ACTION_PLAN),
-     NUMBER(plan_ranks, 1, MAX_RANKS), .heading = "Look, and run nothing"},
-    {"--topo -topo", NULL, "show the node's GPUs", SET(action, ACTION_TOPO)},
-    {"--json", NULL, "either of them as JSON", SET(format, FORMAT_JSON)},
+     NUMBER(plan_ranks, 1, MAX_RANKS), .heading = "Look, and run nothing", .common = true},
+    {"--topo -topo", NULL, "show the node's GPUs", SET(action, ACTION_TOPO), .common = true},
+    {"--json", NULL, "print it as JSON", SET(format, FORMAT_JSON)},
     {"--svg", NULL, "the plan as a picture", SET(format, FORMAT_SVG)},
     {"--save", "FILE", "describe this node in a file", SET(action, ACTION_SAVE),
      READ(read_path, save_file)},
     {"--machine", "FILE", "look at a described node, not this one", READ(read_path, machine_file)},
-    {"--check", NULL, "compare the plan with what the runtime gives", SET(action, ACTION_CHECK)},
+    {"--check", NULL, "compare the plan with what the runtime gives", SET(action, ACTION_CHECK),
+     .common = true},
+    {"--show-config", NULL, "show each setting, and where it came from",
+     SET(action, ACTION_SHOW_CONFIG)},
 
     {"--rank", "R", "this rank's number on the node, from 0", SET(has_rank, true),
      NUMBER(rank, 0, MAX_RANKS - 1), .heading = "General"},
     {"--ranks", "N", "how many ranks the node has", NUMBER(ranks, 1, MAX_RANKS)},
-    {"--strict", NULL, "treat warnings as errors", SET(strict, true)},
-    {"-v", NULL, "say where the rank landed", SET(verbosity, VERBOSITY_RANK)},
-    {"-vv -vvv", NULL, "and why", SET(verbosity, VERBOSITY_REASONS)},
+    {"--strict", NULL, "treat warnings as errors", SET(strict, true), .common = true},
+    {"-v --verbose", NULL, "say where the rank landed", SET(verbosity, VERBOSITY_RANK),
+     .common = true},
+    {"-vv -vvv", NULL, "say where the rank landed, and why", SET(verbosity, VERBOSITY_REASONS)},
     {"-q --quiet -s", NULL, "drop warnings", SET(verbosity, VERBOSITY_QUIET)},
-    {"--help -h -help", NULL, "show this text", SET(action, ACTION_HELP)},
+    {"--help -h -help", NULL, "show the common options", SET(action, ACTION_HELP)},
+    {"--help-all", NULL, "show every option", SET(action, ACTION_HELP_ALL)},
     {"--version -version", NULL, "show the version", SET(action, ACTION_VERSION)},
 
-    {"-md", "[N]", SET(gpus_per_rank, 2), NUMBER_OR_ALL(gpus_per_rank, MAX_GPUS_PER_RANK)},
-    {"-nomask", .sets = {AMD_NO_MASK}},
-    {"-nm -nr", .sets = {AMD_NO_MASK, {MEMBER(memory), MEMORY_BIND}}},
-    {"-numactl", .sets = {{MEMBER(bind), BIND_NEAR}, {MEMBER(memory), MEMORY_BIND}}},
-    {"-taskset", .sets = {{MEMBER(bind), BIND_NEAR}, {MEMBER(memory), MEMORY_KEEP}}},
-    {"-nobind", .sets = {{MEMBER(bind), BIND_KEEP}, {MEMBER(memory), MEMORY_KEEP}}},
-    {"-dryrun", SET(action, ACTION_DRY_RUN)},
-    {"-rocmsmi -amdsmi", SET(smi_named, true)},
+    {"-md", "[N]", "as --gpus-per-rank, by default 2", .heading = "The spellings of AMD's scripts",
+     SET(gpus_per_rank, 2), NUMBER_OR_ALL(gpus_per_rank, MAX_GPUS_PER_RANK)},
+    {"-nomask", NULL, "GPU rank mod count, without masks", .sets = {AMD_NO_MASK}},
+    {"-nm -nr", NULL, "as -nomask -m", .sets = {AMD_NO_MASK, {MEMBER(memory), MEMORY_BIND}}},
+    {"-numactl", NULL, "as --bind near -m",
+     .sets = {{MEMBER(bind), BIND_NEAR}, {MEMBER(memory), MEMORY_BIND}}},
+    {"-taskset", NULL, "near cores, and no memory policy",
+     .sets = {{MEMBER(bind), BIND_NEAR}, {MEMBER(memory), MEMORY_KEEP}}},
+    {"-nobind", NULL, "bind neither cores nor memory",
+     .sets = {{MEMBER(bind), BIND_KEEP}, {MEMBER(memory), MEMORY_KEEP}}},
+    {"-dryrun", NULL, "say where the rank would land, and run nothing",
+     SET(action, ACTION_DRY_RUN)},
+    {"-rocmsmi -amdsmi", NULL, "without a program, as --topo", SET(smi_named, true)},
     {0},
 };
 
+/* Those with a help text are other spellings of options. */
 const struct option_row variable_rows[] = {
-    {"GPURUN_VERBOSE", NUMBER(verbosity, 0, 3)},
-    {"GPURUN_DEVICE_BIAS", SET(biased, true), NUMBER(device_bias, 0, UINT_MAX)},
-    {"GPURUN_VISIBLE_DEVICE_TYPES", READ(read_path, device_types)},
-    {"GPURUN_MASK_POLICY", "mutex|nomask|preset", .sets = {AMD_NO_MASK}, .read = check_word},
+    {"GPURUN_VERBOSE", "N", "as -v or -vv", NUMBER(verbosity, 0, 3)},
+    {"GPURUN_DEVICE_BIAS", "N", SET(biased, true), NUMBER(device_bias, 0, UINT_MAX)},
+    {"GPURUN_VISIBLE_DEVICE_TYPES", "TARGETS", READ(read_path, device_types)},
+    {"GPURUN_MASK_POLICY", "mutex|nomask|preset", "as -nomask", .sets = {AMD_NO_MASK},
+     .read = check_word},
     {0},
 };
-
-bool option_apply(struct settings *settings, const struct choice *choice, struct error *err)
-{
-    const struct option_row *row = choice->row;
-    const enum action action = settings->action;
-    const enum format format = settings->format;
-    char *members = (char *)settings;
-
-    for (const struct assignment *set = row->sets; set < row->sets + LENGTH(row->sets); set++)
-        if (set->size == sizeof(bool))
-            *(bool *)(members + set->offset) = set->constant;
-        else
-            memcpy(members + set->offset, &set->constant, set->size);
-    if (choice->value && !row->read(choice, members + row->offset, err))
-        return false;
-    if (action != ACTION_LAUNCH && settings->action != action &&
-        MAX(settings->action, action) < ACTION_HELP)
-        return fail(err, "%s cannot go with another of --plan, --topo, --save, --check and -dryrun",
-                    choice->name);
-    settings->action = MAX(settings->action, action);
-    settings->verbosity = MIN(settings->verbosity, VERBOSITY_REASONS);
-    return format == FORMAT_TEXT || settings->format == format ||
-           fail(err, "--json cannot go with --svg");
-}

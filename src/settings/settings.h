@@ -1,5 +1,6 @@
-/* What the user asks for: by options, GPURUN_OPTIONS, the variables of AMD's scripts, or the
- * library's calls. All zero is the default. */
+/* What the user asks for: by the site's file, GPURUN_OPTIONS, the variables of AMD's scripts and
+ * options, of which the later beats the earlier; or by the library's calls. All zero is the
+ * default. */
 #pragma once
 
 #include "base/idset.h"
@@ -12,7 +13,9 @@ enum action {
     ACTION_PLAN,
     ACTION_TOPO,
     ACTION_SAVE,
-    ACTION_HELP,
+    ACTION_SHOW_CONFIG,
+    ACTION_HELP, /* from here on they go with any other, and beat it */
+    ACTION_HELP_ALL,
     ACTION_VERSION
 };
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_SVG };
@@ -68,11 +71,18 @@ struct settings {
     bool smi_named;         /* -rocmsmi or -amdsmi, which without a program mean --topo */
     struct choice *choices; /* all that were read, the weakest first; values above point there */
     size_t choice_count;
+    const char *site_file; /* where it was looked for */
+    bool has_site_file;
 };
 
 /* `argv` starts after the command's name. The caller frees *settings, also after a failure. */
 bool settings_read(struct settings *settings, char *const *argv, char *const *env,
                    struct error *err);
+/* Lets in what the site's file says of nodes with such GPUs. If there is any, the settings are
+ * made anew, and a change that the caller made to them is lost. */
+struct machine;
+bool settings_match_gpus(struct settings *settings, const struct machine *machine,
+                         struct error *err);
 /* For the library: applies blank-separated options, as in GPURUN_OPTIONS, to what is there. It
  * keeps a copy of the text, and a failure changes nothing. */
 bool settings_add(struct settings *settings, const char *options, struct error *err);

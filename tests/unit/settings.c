@@ -37,7 +37,7 @@ TEST(options_that_are_refused_change_nothing)
 TEST(the_library_refuses_what_only_the_command_can_do)
 {
     CHECK(refuses("--plan 4", "runs no program") && refuses("--help", "runs no program"));
-    CHECK(refuses("--lease=2", "--lease, which only the command"));
+    CHECK(refuses("--lease=2", "--lease works only with the command"));
     CHECK(refuses("--json", "--json needs") && refuses("-v ./app", "'./app' is not an option"));
 }
 
