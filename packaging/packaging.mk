@@ -5,6 +5,7 @@ BINDIR = $(PREFIX)/bin
 LIBDIR = $(PREFIX)/lib
 INCLUDEDIR = $(PREFIX)/include
 DATADIR = $(PREFIX)/share
+SYSCONFDIR = $(if $(filter /usr /usr/,$(PREFIX)),,$(PREFIX))/etc
 DOCDIR = $(DATADIR)/doc/gpurun
 MODULEDIR = $(DATADIR)/modulefiles
 BASH_COMPLETION_DIR = $(DATADIR)/bash-completion/completions
@@ -12,6 +13,15 @@ ZSH_COMPLETION_DIR = $(DATADIR)/zsh/site-functions
 FISH_COMPLETION_DIR = $(DATADIR)/fish/vendor_completions.d
 
 .PHONY: install uninstall static dist
+
+# The path of the site's file is compiled in, and compiled again when it changes.
+SITE_FILE_OBJECTS := $(foreach kind,obj pic static,$(BUILD)/$(kind)/src/settings/site_file.o)
+$(SITE_FILE_OBJECTS): OWN_CPPFLAGS += -DGPURUN_SYSCONFDIR='"$(SYSCONFDIR)"'
+$(SITE_FILE_OBJECTS): $(BUILD)/sysconfdir
+
+$(BUILD)/sysconfdir: FORCE
+	@mkdir -p $(@D)
+	@echo "$(SYSCONFDIR)" | cmp -s - $@ || echo "$(SYSCONFDIR)" >$@
 
 DOCUMENTS := $(wildcard *.md) $(shell find docs examples -type f)
 
