@@ -10,12 +10,14 @@ enum { EXIT_MISMATCH = 1, EXIT_GPURUN = 125, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOU
  */
 
 /* A launch, -dryrun and --check. A launch comes back only if the program could not be run. */
-int command_launch(const struct settings *settings, struct error *err);
+int command_launch(struct settings *settings, struct error *err);
 
-/* --plan, --topo and --save. */
-int command_show(const struct settings *settings, struct error *err);
+/* --plan, --topo, --save and --show-config. */
+int command_show(struct settings *settings, struct error *err);
 
 void help_show(FILE *out);
+void help_show_all(FILE *out);
+void config_show(FILE *out, const struct settings *settings);
 
 /* For --plan and --check, if the program that they were given is no executable file. */
 int command_refuse_program(const char *name, struct error *err);

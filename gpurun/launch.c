@@ -121,7 +121,7 @@ static int place_and_run(const struct facts *facts, struct error *err)
     return program_exec(settings->argv, err);
 }
 
-int command_launch(const struct settings *settings, struct error *err)
+int command_launch(struct settings *settings, struct error *err)
 {
     char *const *argv = settings->argv;
     AUTO(facts) facts = {0};

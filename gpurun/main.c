@@ -13,12 +13,16 @@ static int run(char *const *argv, struct error *err)
     case ACTION_HELP:
         help_show(stdout);
         return EXIT_SUCCESS;
+    case ACTION_HELP_ALL:
+        help_show_all(stdout);
+        return EXIT_SUCCESS;
     case ACTION_VERSION:
         puts("gpurun version " GPURUN_VERSION);
         return EXIT_SUCCESS;
     case ACTION_PLAN:
     case ACTION_TOPO:
     case ACTION_SAVE:
+    case ACTION_SHOW_CONFIG:
         return command_show(&settings, err);
     default:
         return command_launch(&settings, err);

@@ -1,4 +1,4 @@
-/* --plan, --topo and --save, which run nothing. */
+/* The commands that run nothing. */
 #include "command.h"
 
 #include "base/env.h"
@@ -26,14 +26,16 @@ static bool show_plan(const struct facts *facts, struct error *err)
     return view_text(stdout, &job, wants_colour(facts->env), err);
 }
 
-int command_show(const struct settings *settings, struct error *err)
+int command_show(struct settings *settings, struct error *err)
 {
     AUTO(facts) facts = {0};
-    bool shown;
+    bool shown = true;
 
     if (!facts_read(&facts, settings, NULL, err))
         return EXIT_GPURUN;
-    if (settings->action == ACTION_TOPO)
+    if (settings->action == ACTION_SHOW_CONFIG)
+        config_show(stdout, settings);
+    else if (settings->action == ACTION_TOPO)
         shown = topo_show(stdout, facts.machine, settings->format == FORMAT_JSON, err);
     else if (settings->action == ACTION_SAVE)
         shown = machine_file_save(facts.machine, &facts.launch.job_cpus, settings->save_file, err);

@@ -3,7 +3,7 @@ import re
 
 import executable
 from harness import GPURUN, ROOT, Case, on
-from option_table import NAMES, OPTIONS, SHOWN, ask, words
+from option_table import NAMES, OPPOSITES, OPTIONS, read, words
 
 PAGE = f"{ROOT}/gpurun/gpurun.1"
 VARIABLE = r"\b(?:OMPI_MCA_\w+|[A-Z][A-Z0-9]+_[A-Z0-9_n]*)\b"
@@ -14,41 +14,36 @@ NOT_FOR_USERS = {"PCI_BUS_ID", "HWLOC_ALLOW", "HWLOC_HIDE_ERRORS", "HWLOC_LIBXML
 
 
 class Help(Case):
-    def lines(self):
-        return self.succeed([GPURUN, "--help"]).stdout.splitlines()
+    def test_help_fits_a_screen_of_80_by_24_and_points_to_the_rest(self):
+        short, full = (self.succeed([GPURUN, name]).stdout for name in ("--help", "--help-all"))
+        self.assertLess(max(map(len, (short + full).splitlines())), 80)
+        self.assertLess(len(short.splitlines()), 24)
+        self.assertIn("--help-all", short)
+        common = read("--help")
+        self.assertGreater(len(common), 10)
+        for row in common:
+            self.assertIn(row, [option._replace(names=option.names[:1]) for option in OPTIONS])
 
-    def test_it_fits_80_columns_and_about_one_screen(self):
-        self.assertLess(max(map(len, self.lines())), 80)
-        self.assertLessEqual(len(self.lines()), 44)
-
-    def test_each_option_takes_the_value_that_it_shows(self):
-        for option in SHOWN:
-            self.assertEqual(ask(option.names[0]).value, option.value.replace("[=", "["), option)
-
-    def test_it_shows_each_long_option_but_other_names_and_opposites(self):
-        shown = {option.names[0].replace("--no-", "--") for option in SHOWN}
-        self.assertEqual([name for name in NAMES if name.startswith("--")
-                          and name.replace("--no-", "--") not in shown], ["--quiet"])
-
-    def test_it_shows_no_name_twice(self):
-        self.assertEqual(NAMES, sorted(set(NAMES)))
+    def test_no_name_is_in_the_table_twice(self):
+        self.assertEqual(sorted(NAMES + OPPOSITES), sorted(set(NAMES + OPPOSITES)))
 
     def test_a_mistyped_option_suggests_the_nearest(self):
         for typed, meant in {
             "--stict": "--strict", "--strcit": "--strict", "-strict": "--strict",
             "--STRICT": "--strict", "--no_smt": "--no-smt", "--nosmt": "--no-smt",
             "--gpus": "--gpus-per-rank", "--visable=all": "--visible", "--paln": "--plan",
-            "--dry-run": "-dryrun", "--nomask": "-nomask", "--cpu": "--cpus", "--jsno": "--json",
+            "--dry-run": "-dryrun", "--nomask": "-nomask",
+            "--no-bind": "-nobind", "--cpu": "--cpus", "--jsno": "--json",
             "--lease-time": "--lease-timeout", "--rnaks": "--ranks", "--m": "-m",
-            "-V": "-v", "--svn": "--svg", "--hlep": "--help",
+            "-V": "-v", "--svn": "--svg", "--hlep": "--help", "--nostrict": "--no-strict",
         }.items():
             with self.subTest(typed):
                 self.refuse([GPURUN, typed, "true"], f"did you mean {meant}?")
 
     def test_an_option_like_none_gets_no_suggestion(self):
-        for typed in "--frobnicate", "--verbose", "-x", "-", "---", "--" + "a" * 5000:
+        for typed in "--frobnicate", "-x", "-", "---", "--" + "a" * 5000:
             with self.subTest(typed[:20]):
-                self.refuse([GPURUN, typed, "true"], "gpurun --help lists them")
+                self.refuse([GPURUN, typed, "true"], "gpurun --help-all lists them")
 
 
 class Manual(Case):

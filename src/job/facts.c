@@ -5,16 +5,14 @@
 static bool shows_node(const struct settings *settings)
 {
     return settings->action == ACTION_PLAN || settings->action == ACTION_TOPO ||
-           settings->action == ACTION_SAVE;
+           settings->action == ACTION_SAVE || settings->action == ACTION_SHOW_CONFIG;
 }
 
-static bool read_machine(struct machine *machine, const struct settings *settings, char *const *env,
+static bool read_details(struct machine *machine, const struct settings *settings,
                          struct error *err)
 {
-    if (settings->machine_file)
-        return machine_file_load(machine, settings->machine_file, err);
-    if (!machine_read(machine, env, err))
-        return false;
+    if (machine->described)
+        return true;
     /* Each of these costs about a fifth of a launch. */
     if (shows_node(settings) || settings->verbosity >= VERBOSITY_REASONS)
         return machine_read_details(machine, "", err);
@@ -59,18 +57,24 @@ static bool read_launch(struct facts *facts, bool for_library, struct error *err
                 MAX(launch->ranks, 2), *settings->argv ? *settings->argv : "./test");
 }
 
-bool facts_read(struct facts *facts, const struct settings *settings, const struct machine *machine,
+bool facts_read(struct facts *facts, struct settings *settings, const struct machine *machine,
                 struct error *err)
 {
     struct error cause;
+    struct machine *own = &facts->read_machine;
 
-    *facts =
-        (struct facts){settings, machine, env_copy(environ), .lease_slots = settings->lease_slots};
+    *facts = (struct facts){settings, machine, .env = env_copy(environ)};
     if (!facts->env)
         return fail_memory(err);
-    if (!machine && read_machine(&facts->read_machine, settings, facts->env, &cause))
-        facts->machine = &facts->read_machine;
-    if (settings->action != ACTION_TOPO && !read_launch(facts, machine, err))
+    if (!machine && (settings->machine_file ? machine_file_load(own, settings->machine_file, &cause)
+                                            : machine_read(own, facts->env, &cause))) {
+        facts->machine = own;
+        if (!settings_match_gpus(settings, own, err) || !read_details(own, settings, err))
+            return false;
+    }
+    facts->lease_slots = settings->lease_slots;
+    if (settings->action != ACTION_TOPO && settings->action != ACTION_SHOW_CONFIG &&
+        !read_launch(facts, machine, err))
         return false;
     facts->lacks_machine = !facts->machine;
     if (facts->lacks_machine)

@@ -16,9 +16,10 @@ struct facts {
     bool lacks_machine;          /* the failure was only that this node could not be read */
 };
 
-/* Reads what the settings' action needs, and changes nothing. `machine` is NULL for the command.
- * The library gives the one that it has loaded, and is itself the program. Both arguments must
- * outlive *facts, which the caller frees with facts_free(), also after a failure. */
-bool facts_read(struct facts *facts, const struct settings *settings, const struct machine *machine,
+/* Reads what the settings' action needs, and completes the settings with what the site's file says
+ * of this node's GPUs. `machine` is NULL for the command. The library gives the one that it has
+ * loaded, and is itself the program. Both arguments must outlive *facts, which the caller frees
+ * with facts_free(), also after a failure. */
+bool facts_read(struct facts *facts, struct settings *settings, const struct machine *machine,
                 struct error *err);
 void facts_free(struct facts *facts);
