@@ -109,8 +109,11 @@ struct nested_program {
     struct idset gpus; /* places in the machine */
     bool leased;
     const char *boot_id;
-    char *const *presets, *const *env; /* its variables before and after the placement */
+    char *const *env;    /* with the placement's variables */
+    struct idset preset; /* from nesting_find_preset(), before those were set */
 };
+
+struct idset nesting_find_preset(char *const *env);
 
 /* Adds the value of NESTING_VARIABLE. */
 void nesting_describe(const struct launch *launch, const struct nested_program *program,

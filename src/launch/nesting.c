@@ -134,6 +134,17 @@ void nesting_find_expired(struct nesting *outer, char *const *env, const struct 
             outer->expired[count++] = inherited_get(nth)->name;
 }
 
+struct idset nesting_find_preset(char *const *env)
+{
+    const struct inherited_variable *variable;
+    struct idset preset = {0};
+
+    for (unsigned nth = 0; (variable = inherited_get(nth)); nth++)
+        if (env_find(env, variable->name))
+            idset_add(&preset, nth);
+    return preset;
+}
+
 void nesting_describe(const struct launch *launch, const struct nested_program *program,
                       struct strbuf *value)
 {
@@ -141,7 +152,7 @@ void nesting_describe(const struct launch *launch, const struct nested_program *
     char host[HOST_NAME_MAX + 1] = "", gpus[1024];
 
     gethostname(host, sizeof host);
-    strbuf_add(value, "", "%s:%u/%s/%u/%d/%u/%s/%s/%u", host, slurm_job_id(program->presets),
+    strbuf_add(value, "", "%s:%u/%s/%u/%d/%u/%s/%s/%u", host, slurm_job_id(program->env),
                launch->launcher, launch->rank, launch->outer.launcher_pid, launch->ranks,
                idset_format(&program->gpus, gpus, sizeof gpus), program->leased ? "lease" : "",
                hash_of(program->boot_id));
@@ -149,7 +160,7 @@ void nesting_describe(const struct launch *launch, const struct nested_program *
         const char *now = env_get(program->env, variable->name);
         bool chosen = variable->expiry == EXPIRES_WITH_LIST ||
                       idset_has(&launch->outer.inherited, nth) ||
-                      !env_find(program->presets, variable->name);
+                      !idset_has(&program->preset, nth);
 
         if (variable->expiry == IS_THE_LIST || (now && chosen))
             strbuf_add(value, ",", "%u", hash_of(now));

@@ -34,19 +34,25 @@ static void describe_refusal(int cpu_error, int memory_error, struct error *refu
                   error == ELIBACC ? "libnuma is not installed" : strerror(error));
 }
 
-static bool tell_inner_gpuruns(const struct placement *placement, const struct facts *facts)
+static bool set_variables(const struct placement *placement, const struct facts *facts)
 {
     const struct launch *launch = &facts->launch;
     struct nested_program program = {
         .leased = launch->outer.leased || facts->lease_slots || idset_count(&launch->granted_gpus),
         .boot_id = facts->machine->boot_id,
-        .presets = facts->env,
-        .env = environ ? environ : facts->env,
+        .preset = nesting_find_preset(environ ? environ : facts->env),
     };
     struct strbuf value = STRBUF(2048);
 
     for (unsigned nth = 0; nth < placement->gpus.count; nth++)
         idset_add(&program.gpus, placement->gpus.at[nth]);
+    for (unsigned i = 0; i < placement->variable_count; i++) {
+        const struct variable *variable = &placement->variables[i];
+
+        if (variable->value ? setenv(variable->name, variable->value, 1) : unsetenv(variable->name))
+            return false;
+    }
+    program.env = environ ? environ : facts->env;
     nesting_describe(launch, &program, &value);
     return setenv(NESTING_VARIABLE, value.text, 1) == 0;
 }
@@ -63,11 +69,5 @@ bool apply_placement(const struct placement *placement, const struct facts *fact
         kernel_set_cpus(0, &facts->launch.own_cpus);
         return fail(err, "%s", refusal->text);
     }
-    for (unsigned i = 0; i < placement->variable_count; i++) {
-        const struct variable *variable = &placement->variables[i];
-
-        if (variable->value ? setenv(variable->name, variable->value, 1) : unsetenv(variable->name))
-            return fail_memory(err);
-    }
-    return tell_inner_gpuruns(placement, facts) || fail_memory(err);
+    return set_variables(placement, facts) || fail_memory(err);
 }
