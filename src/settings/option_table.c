@@ -1,6 +1,7 @@
 #include "settings/option.h"
 
 #include "base/env.h"
+#include "settings/wrap.h"
 
 #include <string.h>
 
@@ -94,6 +95,12 @@ static bool read_core_counts(const struct choice *choice, void *counts, struct e
                   err);
 }
 
+static bool read_wrap(const struct choice *choice, void *text, struct error *err)
+{
+    *(const char **)text = choice->value;
+    return wrap_check(choice->value, err);
+}
+
 static bool read_shares(const struct choice *choice, void *count, struct error *err)
 {
     struct settings *settings = (void *)((char *)count - offsetof(struct settings, share_count));
@@ -175,6 +182,8 @@ const struct option_row option_rows[] = {
     {"--rank", "R", "this rank's number on the node, from 0", SET(has_rank, true),
      NUMBER(rank, 0, MAX_RANKS - 1), .heading = "General"},
     {"--ranks", "N", "how many ranks the node has", NUMBER(ranks, 1, MAX_RANKS)},
+    {"--wrap", "RANKS:COMMAND", "run some ranks under a debugger or profiler",
+     READ(read_wrap, wrap), .common = true},
     {"--strict", NULL, "treat warnings as errors", SET(strict, true), .common = true},
     {"-v --verbose", NULL, "say where the rank landed", SET(verbosity, VERBOSITY_RANK),
      .common = true},

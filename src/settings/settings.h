@@ -38,6 +38,7 @@ struct settings {
     unsigned plan_ranks;
     const char *machine_file, *save_file;
     char *const *argv; /* the program and its arguments; never NULL, but may be empty */
+    const char *wrap;  /* the last --wrap, or NULL; see wrap.h */
 
     bool has_rank;
     unsigned rank, ranks; /* --rank and --ranks; ranks is 0 if it was not given */
