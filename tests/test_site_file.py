@@ -97,6 +97,46 @@ class Sections(SiteCase):
         self.assertEqual(self.plan("frontier", 1, **env)["ranks"][0]["cpus"], [48, 49])
 
 
+class Nodes(SiteCase):
+    def cpus(self, machine, ranks, *options):
+        plan = self.plan(machine, ranks, *options)
+        self.warnings = plan["warnings"]
+        return [rank["cpus"] for rank in plan["ranks"]]
+
+    def test_reserving_a_core_gives_what_frontier_publishes_whether_slurm_did_it_or_not(self):
+        published = [list(range(first, first + 7)) for first in (49, 57, 17, 25, 1, 9, 33, 41)]
+        by_slurm = ",".join(f"{first + 1}-{first + 7}" for first in range(0, 128, 8))
+        for machine in "frontier", f"frontier --cpuset {by_slurm}":
+            self.assertEqual(self.cpus(machine, 8, "--reserve-cores", 1, "--no-smt"), published)
+            self.assertEqual(self.warnings, [])
+        self.assertEqual(self.cpus("frontier", 8, "--reserve-cores", 3)[0],
+                         numbers("51-55,115-119"))
+
+    def test_excluding_cpus_is_the_same_as_naming_the_others(self):
+        dice = random.Random(18)
+        for _ in range(4):
+            out, ranks = set(dice.sample(range(128), dice.randint(1, 60))), dice.randint(1, 20)
+            lists = [",".join(map(str, cpus)) for cpus in (out, set(range(128)) - out)]
+            given = self.cpus("frontier", ranks, "--cpus=0-3", f"--cpus=^{lists[0]}")
+            self.assertFalse(out & set(sum(given, [])))
+            self.assertEqual(given, self.cpus("frontier", ranks, "--cpus=^5", "--cpus", lists[1]))
+
+    def test_a_job_that_has_only_reserved_cpus_keeps_them_and_is_warned(self):
+        for option in "--reserve-cores=1", "--cpus=^48":
+            self.assertEqual(self.cpus("frontier --cpuset 48", 1, option), [[48]])
+            self.assertRegex(" ".join(self.warnings), f"{option.split('=')[0]}.* none of CPUs 48")
+
+    def test_another_number_of_gpus_is_a_fault_but_those_of_other_jobs_count(self):
+        launch = ["gpurun", "--expect-gpus", 8, "echo", "ran"]
+        for machine in "frontier", "frontier --hide-gpus 0-5":
+            self.assertEqual(self.succeed(on(machine, *launch)).stderr, "")
+        done = self.succeed(on("mi300a", *launch))
+        self.assertEqual(done.stdout, "ran\n")
+        self.assertIn("has 4 GPUs, but --expect-gpus says 8", done.stderr)
+        self.refuse(on("mi300x", "gpurun", "--expect-gpus", 7, "true"), "has 8 GPUs",
+                    GPURUN_OPTIONS="--strict")
+
+
 class Reading(SiteCase):
     def test_a_file_reads_the_same_however_it_was_saved(self):
         lines = ["# It's the site's", "--bind all", "[host *]", "--no-smt", "--lease-dir '/A #b'"]

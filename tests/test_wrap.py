@@ -1,13 +1,10 @@
 """--wrap with real tools, and the variables that tell a program its rank."""
-import glob
-import json
 import os
 import socket
 
 from harness import GPURUN, Case, on
-from ranks import RanksCase, cpus_of, gpus_of
-
-SHOW = ("printf", "<%s>")
+from programs.workshop import OPENMP, ProgramCase
+from ranks import RanksCase, cpus_of
 
 
 class Words(Case):
@@ -20,7 +17,7 @@ class Words(Case):
             "<x  y><-o=it's><$HOME><*><a;b><`id`><#><\\><><echo><a b>")
 
     def test_only_the_rank_the_host_and_a_double_percent_sign_are_replaced(self):
-        self.assertEqual(self.words("--wrap", "all:printf <%s> %r_%h.%r %%r %p %rank% %hostname% %"),
+        self.assertEqual(self.words("--wrap=all:printf <%s> %r_%h.%r %%r %p %rank% %hostname% %"),
                          f"<0_{socket.gethostname()}.0><%r><%p><%rank%><%hostname%><%><echo><a b>")
 
     def test_the_last_that_names_the_rank_counts_and_the_opposite_undoes_all(self):
@@ -67,3 +64,39 @@ class Tools(RanksCase):
         for name, words in reports.items():
             with open(f"{out}/{name}") as report:
                 self.assertIn(words, report.read())
+
+
+class Program(ProgramCase):
+    def test_the_gpu_code_is_read_from_the_program_and_not_from_the_tool(self):
+        program = self.build(OPENMP, "-DUNIFIED --offload-arch=gfx90a,gfx942,gfx1100")
+        done = self.succeed(on("frontier", "gpurun", "--wrap", "0:sh -c 'echo $HSA_XNACK $0'",
+                               program))
+        self.assertEqual(done.stdout, f"1 {program}\n")
+
+
+class Variables(RanksCase):
+    NAMES = "GPURUN_RANK", "GPURUN_LOCAL_RANK", "GPURUN_LOCAL_SIZE", "GPURUN_GPUS"
+
+    def told(self, machine, *command, **env):
+        seen, _ = self.witnesses(machine, *command, "witness", "--no-gpu", **env)
+        return sorted([rank["env"].get(name) for name in self.NAMES] for rank in seen)
+
+    def test_each_rank_is_told_its_numbers_and_its_gpus(self):
+        self.need("mpirun.openmpi", "mpirun.mpich")
+        for launcher in ["mpirun.openmpi", "--oversubscribe"], ["mpirun.mpich"]:
+            self.assertEqual(self.told("mi300a", *launcher, "-np", 2, "gpurun", "-md", 2),
+                             [["0", "0", "2", "0,1"], ["1", "1", "2", "2,3"]], launcher)
+
+    def test_a_lone_process_is_rank_0_of_1(self):
+        self.assertEqual(self.told("frontier", "gpurun", ROCR_VISIBLE_DEVICES="5"),
+                         [["0", "0", "1", "5"]])
+        self.assertEqual(self.told("cpu-only", "gpurun"), [["0", "0", "1", ""]])
+
+    def test_what_is_not_known_is_not_inherited(self):
+        self.assertEqual(self.told("mi300a", "gpurun", OMPI_COMM_WORLD_LOCAL_RANK="1",
+                                   **dict.fromkeys(self.NAMES, "7")), [[None, "1", None, "1"]])
+
+    def test_a_leased_launcher_is_no_rank(self):
+        self.need("mpirun.mpich")
+        self.assertEqual(self.told("mi300a", "gpurun", "--lease", "--lease-dir", self.scratch(),
+                                   "mpirun.mpich", "-np", 1), [[None, None, None, "0"]])

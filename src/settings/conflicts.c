@@ -37,8 +37,11 @@ bool settings_check(const struct settings *settings, struct error *err)
     bool shares = settings->share_count > 0, mapped = settings->gpu_map.length > 0;
     bool some = settings->gpu_ranks.range_count > 0, counted = settings->cores.length > 0;
     const struct conflict conflicts[] = {
-        {settings->bind == BIND_KEEP && idset_count(&settings->cpus) > 0,
+        {settings->bind == BIND_KEEP &&
+             idset_count(&settings->cpus) + idset_count(&settings->excluded_cpus) > 0,
          "--cpus cannot go with --bind keep, which leaves the CPUs alone"},
+        {settings->bind == BIND_KEEP && settings->reserved_cores,
+         "--reserve-cores cannot go with --bind keep, which leaves the CPUs alone"},
         {settings->bind == BIND_KEEP && settings->no_smt,
          "--no-smt cannot go with --bind keep, which leaves the CPUs alone"},
         {settings->bind == BIND_KEEP && counted,

@@ -149,7 +149,7 @@ bool option_apply(struct settings *settings, const struct choice *choice, struct
     char *members = (char *)settings;
 
     for (const struct member *set = row->sets; set < row->sets + LENGTH(row->sets); set++)
-        if (choice->opposite)
+        if (choice->opposite || set->constant == 0)
             memset(members + set->offset, 0, set->size);
         else if (set->size == sizeof(bool))
             *(bool *)(members + set->offset) = set->constant;

@@ -14,8 +14,8 @@ struct option_row {
     const char *heading; /* starts a new part of --help-all */
     bool common;         /* --help shows it too */
 
-    /* Members of struct settings that get a constant: each a bool, a number or an enumeration. An
-     * action comes first. */
+    /* Members of struct settings that get a constant: each a bool, a number or an enumeration,
+     * unless the constant is 0. An action comes first. */
     struct member {
         size_t offset, size;
         int constant;

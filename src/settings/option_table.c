@@ -65,10 +65,22 @@ static bool read_seconds(const struct choice *choice, void *member, struct error
            refuse(choice, "a number of seconds", err);
 }
 
-static bool read_cpus(const struct choice *choice, void *cpus, struct error *err)
+/* For the readers that fill more than one member. */
+static struct settings *settings_of(const struct choice *choice, void *member)
 {
-    return (idset_parse_list(text_of(choice->value), cpus) && idset_count(cpus) > 0) ||
-           refuse(choice, "a list of CPUs below 8192, such as 0-7,16", err);
+    return (void *)((char *)member - choice->row->member.offset);
+}
+
+static bool read_cpus(const struct choice *choice, void *member, struct error *err)
+{
+    struct settings *settings = settings_of(choice, member);
+    struct text list = text_of(choice->value);
+    struct idset *cpus = text_skip(&list, "^") ? &settings->excluded_cpus : &settings->cpus;
+
+    settings->cpus = (struct idset){0};
+    return (idset_parse_list(list, cpus) && idset_count(cpus) > 0) ||
+           refuse(choice, "a list of CPUs below 8192, such as 0-7,16, or ^0,64 for all others",
+                  err);
 }
 
 static bool read_ranks(const struct choice *choice, void *set, struct error *err)
@@ -103,7 +115,7 @@ static bool read_wrap(const struct choice *choice, void *text, struct error *err
 
 static bool read_shares(const struct choice *choice, void *count, struct error *err)
 {
-    struct settings *settings = (void *)((char *)count - offsetof(struct settings, share_count));
+    struct settings *settings = settings_of(choice, count);
     struct text rest = text_of(choice->value);
     unsigned part;
 
@@ -138,7 +150,10 @@ const struct option_row option_rows[] = {
      WORD(bind, BIND_NEAR), .heading = "Cores and memory", .common = true},
     {"--cores", "4*3,12", "how many cores each rank gets", READ(read_core_counts, cores),
      .common = true},
-    {"--cpus", "LIST", "use only these CPUs", READ(read_cpus, cpus)},
+    {"--cpus", "LIST", "use only these CPUs, or with ^ all others", SET(excluded_cpus, 0),
+     READ(read_cpus, cpus)},
+    {"--reserve-cores", "N", "leave out the first N cores of each L3 group",
+     NUMBER(reserved_cores, 0, 255)},
     {"--no-smt", NULL, "one hardware thread of each core", SET(no_smt, true)},
     {"--omp-bind", NULL, "pin one OpenMP thread to each core", SET(omp_bind, true), .common = true},
     {"-m --mem-bind", NULL, "take memory only from the near NUMA nodes", SET(memory, MEMORY_BIND),
@@ -160,6 +175,8 @@ const struct option_row option_rows[] = {
     {"--no-cu-mask", NULL, "share a GPU without dividing it", SET(no_cu_mask, true)},
     {"--xnack", "auto|on|off", "let the GPU fault in host memory, or not", WORD(xnack, XNACK_AUTO)},
     {"--zero-copy", NULL, "make OpenMP's map copy nothing", SET(zero_copy, true)},
+    {"--expect-gpus", "N", "warn if the node has another number of GPUs",
+     NUMBER(expected_gpus, 1, MAX_GPUS_PER_RANK)},
     {"--lease", "[=N]", "wait for one of N slots per GPU (default 1)", SET(lease_slots, 1),
      NUMBER(lease_slots, 1, MAX_SLOTS), .common = true},
     {"--lease-timeout", "SECONDS", "give up waiting", SET(has_lease_timeout, true),

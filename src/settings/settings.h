@@ -44,8 +44,10 @@ struct settings {
     unsigned rank, ranks; /* --rank and --ranks; ranks is 0 if it was not given */
 
     enum bind bind;
-    struct idset cpus;      /* narrows the pool, unless it is empty */
-    struct rank_list cores; /* --cores; see core_counts_next() */
+    struct idset cpus;          /* narrows the pool, unless it is empty */
+    struct idset excluded_cpus; /* --cpus ^LIST */
+    unsigned reserved_cores;    /* the first of each L3 group */
+    struct rank_list cores;     /* --cores; see core_counts_next() */
     bool no_smt, omp_bind, nic;
     enum memory memory;
 
@@ -57,6 +59,7 @@ struct settings {
     unsigned device_bias;   /* the pool of GPUs starts at this place and wraps around */
     bool biased; /* it was given, if only as 0: ranks take the first GPUs, and do not spread */
     const char *device_types; /* only GPUs whose target is named in this text, or NULL */
+    unsigned expected_gpus;   /* on the node, with those that a cgroup hides; or 0 */
     bool no_cu_mask;
     unsigned share_count; /* 0 for equal shares */
     unsigned shares[MAX_SHARES];

@@ -38,15 +38,15 @@ static bool refuse_unknown_rank(struct error *err)
 
 /* Returns the end of what it wrote, or NULL if the rank is needed and unknown. Longer names, such
  * as rocprofv3's %rank% and %hostname%, are the tool's own. */
-static char *expand(char *out, const char *word, int job_rank, const char *host)
+static char *expand(char *out, const char *word, unsigned job_rank, const char *host)
 {
     for (; *word; word++) {
         bool ours = *word == '%' && word[1] && !islower((unsigned char)word[2]);
 
-        if (ours && word[1] == 'r' && job_rank < 0)
+        if (ours && word[1] == 'r' && job_rank == UINT_MAX)
             return NULL;
         if (ours && word[1] == 'r')
-            out = text_write_unsigned(out, (unsigned)job_rank);
+            out = text_write_unsigned(out, job_rank);
         else if (ours && word[1] == 'h')
             out = stpcpy(out, host);
         else
@@ -57,7 +57,7 @@ static char *expand(char *out, const char *word, int job_rank, const char *host)
     return out + 1;
 }
 
-static bool join(char *const *tool, char *const *program, int job_rank, char ***argv,
+static bool join(char *const *tool, char *const *program, unsigned job_rank, char ***argv,
                  struct error *err)
 {
     char host[HOST_NAME_MAX + 1] = "";
@@ -80,7 +80,8 @@ static bool join(char *const *tool, char *const *program, int job_rank, char ***
     return true;
 }
 
-bool wrap_program(const struct settings *settings, int job_rank, char ***argv, struct error *err)
+bool wrap_program(const struct settings *settings, unsigned job_rank, char ***argv,
+                  struct error *err)
 {
     *argv = NULL;
     for (size_t i = settings->wrap && *settings->argv ? settings->choice_count : 0; i-- > 0;) {
@@ -95,9 +96,9 @@ bool wrap_program(const struct settings *settings, int job_rank, char ***argv, s
 
         if (!tool)
             return false;
-        if (job_rank < 0 && (ranks.ranges[0].first > 0 || ranks.ranges[0].last < UINT_MAX))
+        if (job_rank == UINT_MAX && (ranks.ranges[0].first > 0 || ranks.ranges[0].last < UINT_MAX))
             return refuse_unknown_rank(err);
-        if (rank_set_has(&ranks, (unsigned)job_rank))
+        if (rank_set_has(&ranks, job_rank))
             return join(tool, settings->argv, job_rank, argv, err);
     }
     return true;
