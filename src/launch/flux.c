@@ -187,6 +187,7 @@ static void flux_read_requests(struct reader *reader, struct launch *launch)
 const struct launcher flux_launcher = {
     .name = "Flux",
     .rank_var = "FLUX_TASK_LOCAL_ID",
+    .job_rank_var = "FLUX_TASK_RANK",
     .find_size = flux_find_size,
     .commands = "flux",
     .processes = "flux-shell lt-flux-shell",

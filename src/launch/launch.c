@@ -170,6 +170,9 @@ bool launch_read(struct launch *launch, char *const *env, const struct settings 
         (launcher && launcher->read_bindings && !launcher->read_bindings(&reader, launch, err)) ||
         !gpus_read(&reader, launch, err))
         return false;
+    launch->job_rank = launcher ? NO_JOB_RANK : launch->rank;
+    if (launcher)
+        text_to_unsigned(env_text(env, launcher->job_rank_var), &launch->job_rank);
     /* A grant of CTest's stands in for a lease. */
     nesting_read(&reader, launch, settings->lease_slots && !idset_count(&launch->granted_gpus));
     cpus_read(&reader, launch);

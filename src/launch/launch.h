@@ -8,6 +8,8 @@
 
 #define NESTING_VARIABLE "GPURUN_PLACED"
 
+#define NO_JOB_RANK UINT_MAX
+
 enum { RANKS_UNKNOWN = 0, MAX_EXPIRED = 32 };
 
 /* Who else has this rank's list of GPUs. It matters only if the list is shorter than the node's. */
@@ -43,6 +45,7 @@ struct nesting {
 struct launch {
     const char *launcher; /* its name, or "none" */
     unsigned rank, ranks; /* on this node; ranks may be RANKS_UNKNOWN */
+    unsigned job_rank;    /* in the whole job, or NO_JOB_RANK */
     bool picks_device;    /* its programs take GPU rank mod count by themselves */
 
     struct idset own_cpus;   /* this thread's affinity */

@@ -11,6 +11,7 @@ struct reader;
 struct launcher {
     const char *name;
     const char *rank_var, *size_var;
+    const char *job_rank_var;
     /* Where no variable holds the size: stores it in the launch, or leaves it unknown. */
     bool (*find_size)(const struct reader *reader, struct launch *launch, struct error *err);
     /* Where rank_var can mislead. */

@@ -147,6 +147,7 @@ static void mpirun_read_requests(struct reader *reader, struct launch *launch)
 const struct launcher open_mpi_launcher = {
     .name = "Open MPI",
     .rank_var = "OMPI_COMM_WORLD_LOCAL_RANK",
+    .job_rank_var = "OMPI_COMM_WORLD_RANK",
     .size_var = "OMPI_COMM_WORLD_LOCAL_SIZE",
     .spawned_var = "OMPI_PARENT_PORT",
     .node_rank_var = "OMPI_COMM_WORLD_NODE_RANK",
@@ -160,6 +161,7 @@ const struct launcher open_mpi_launcher = {
 const struct launcher hydra_launcher = {
     .name = "Hydra",
     .rank_var = "MPI_LOCALRANKID",
+    .job_rank_var = "PMI_RANK",
     .size_var = "MPI_LOCALNRANKS",
     .spawned_var = "PMI_SPAWNED",
     .processes = "hydra_pmi_proxy hydra_bstrap_pr mpiexec* mpirun*",

@@ -180,6 +180,7 @@ static bool slurm_read_bindings(const struct reader *reader, struct launch *laun
 const struct launcher slurm_launcher = {
     .name = "Slurm",
     .rank_var = "SLURM_LOCALID",
+    .job_rank_var = "SLURM_PROCID",
     .find_size = slurm_find_size,
     .commands = "srun sbatch salloc",
     .processes = "slurmstepd*",
