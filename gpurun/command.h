@@ -34,4 +34,4 @@ void check_gpus(struct check *check);
 void report(const char *format, ...) PRINTF(1);
 
 /* The RANK line of AMD's script, and its CMD line if there is a program. */
-void report_rank(const struct facts *facts, const struct placement *placement);
+void report_rank(const struct facts *facts, const struct placement *placement, char *const *argv);

@@ -2,7 +2,9 @@
 #include "command.h"
 
 #include "process/apply.h"
+#include "process/export.h"
 #include "process/lease/lease.h"
+#include "settings/wrap.h"
 
 #include <errno.h>
 #include <string.h>
@@ -97,9 +99,11 @@ static int place_and_run(const struct facts *facts, struct error *err)
                      (settings->action == ACTION_LAUNCH && !*settings->argv);
     AUTO(job) job = {0};
     AUTO(placement) placement = {0};
+    AUTO_FREE char **wrapped = NULL;
     struct error refusal = {0};
 
-    if (!job_plan(&job, facts, err))
+    if (!wrap_program(settings, facts->launch.job_rank, &wrapped, err) ||
+        !job_plan(&job, facts, err))
         return EXIT_GPURUN;
     unsigned need = job.problem.own_need;
 
@@ -111,11 +115,15 @@ static int place_and_run(const struct facts *facts, struct error *err)
     if (*refusal.text && settings->verbosity > VERBOSITY_QUIET)
         report("warning: rank %u: %s", facts->launch.rank, refusal.text);
     if (settings->verbosity >= VERBOSITY_RANK || dry)
-        report_rank(facts, &placement);
+        report_rank(facts, &placement, wrapped ? wrapped : settings->argv);
     if (settings->action == ACTION_CHECK)
         return check_placement(&job, &placement) ? EXIT_SUCCESS : EXIT_MISMATCH;
     if (dry)
         return EXIT_SUCCESS;
+    if (!export_placement(&placement, &job, err))
+        return EXIT_GPURUN;
+    if (wrapped)
+        return program_exec(wrapped, err);
     /* A second search of PATH would go over the network on a cluster; it is left for failures. */
     execv(facts->program.path, settings->argv);
     return program_exec(settings->argv, err);

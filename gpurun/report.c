@@ -88,10 +88,9 @@ static void add_gpus(struct strbuf *message, const struct facts *facts,
                variables->label ? variables->label : list, value ? value : "");
 }
 
-void report_rank(const struct facts *facts, const struct placement *placement)
+void report_rank(const struct facts *facts, const struct placement *placement, char *const *argv)
 {
     struct strbuf message = STRBUF(PIPE_BUF);
-    char *const *argv = facts->settings->argv;
     char cpus[1024];
 
     strbuf_add(&message, "", "RANK:%u", facts->launch.rank);

@@ -79,6 +79,7 @@ static bool make_pool(struct job *job, struct idset cpus, struct error *err)
 {
     const struct topology *topology = &job->facts->machine->topology;
 
+    site_leave_out_cpus(job, &cpus);
     if (job->facts->settings->no_smt)
         cpus = first_threads(topology, &cpus);
     return core_pool_make(&job->problem.cores, topology, &cpus) || fail_memory(err);

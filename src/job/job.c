@@ -124,6 +124,7 @@ bool job_plan(struct job *job, const struct facts *facts, struct error *err)
         !cpu_pool_keep(job, "moving it nearer to its GPU could put it on another rank's cores",
                        err))
         return false;
+    site_review_gpus(job);
     review_gpus(job);
     if (!review_sharing(job, err))
         return false;

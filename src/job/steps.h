@@ -15,6 +15,9 @@ struct core_span gpu_pool_near(const struct job *job, unsigned at);
 bool cpu_pool_choose(struct job *job, struct error *err);
 bool cpu_pool_keep(struct job *job, const char *reason, struct error *err);
 
+/* Takes what --reserve-cores and --cpus ^LIST name out of *cpus, unless none would be left. */
+void site_leave_out_cpus(struct job *job, struct idset *cpus);
+
 /* The first number in OMP_NUM_THREADS, or 0. */
 unsigned omp_threads(char *const *env);
 
@@ -22,6 +25,7 @@ unsigned omp_threads(char *const *env);
 void peers_find(struct job *job);
 
 /* Each adds the notes on one part of the plan. */
+void site_review_gpus(struct job *job);
 void review_gpus(struct job *job);
 bool review_sharing(struct job *job, struct error *err);
 void review_cores(struct job *job);
