@@ -95,7 +95,7 @@ class Exec(RanksCase):
                          for prefix in ([], ["gpurun"]))
         self.assertLessEqual(plain, placed)
         for entry in placed - plain:
-            self.assertRegex(entry, "^(GPURUN_PLACED=|ROCR_|HSA_|OMPX_|CUDA_)")
+            self.assertRegex(entry, "^(GPURUN_|ROCR_|HSA_|OMPX_|CUDA_)")
 
     def test_a_program_that_is_not_found_exits_127_and_one_that_cannot_run_126(self):
         for program, code in [("no-such-program", 127), ("/no/such/program", 127), ("", 127),

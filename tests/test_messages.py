@@ -27,6 +27,8 @@ WARNINGS = {
         ("gpurun --plan 8 --cpus 0-48", "no core near its GPU is left for rank 1; the job's CPUs "
          "are 0-48"),
         ("OMP_PLACES={0} taskset -c 0 gpurun --plan 1 --cpus 3", "--cpus is passed over"),
+        ("gpurun --plan 1 --cpus 0 --reserve-cores 1", "--reserve-cores is passed over"),
+        ("gpurun --plan 1 --expect-gpus 4", "has 8 GPUs, but --expect-gpus says 4"),
         ("gpurun --plan 16 --cu-shares 2,1,1", "has 3 parts, but a GPU has only 2 ranks"),
         ("gpurun --plan 8 --cu-shares 2,1", "has 2 parts, but a GPU has only 1 rank;"),
         ("HSA_CU_MASK_SKIP_INIT=1 gpurun --plan 16 --cu-shares 2,1", SHARE + "HSA_CU_MASK_SKIP"),
