@@ -1,4 +1,4 @@
-# The ways out of the build tree: install, the self-contained executable and the tarball.
+# The ways out of the build tree: install, the self-contained executable, the tarball and recipes.
 # Only PREFIX is taken from the environment, where names such as DATADIR have other meanings.
 PREFIX ?= /usr/local
 BINDIR = $(PREFIX)/bin
@@ -12,7 +12,7 @@ BASH_COMPLETION_DIR = $(DATADIR)/bash-completion/completions
 ZSH_COMPLETION_DIR = $(DATADIR)/zsh/site-functions
 FISH_COMPLETION_DIR = $(DATADIR)/fish/vendor_completions.d
 
-.PHONY: install uninstall static dist
+.PHONY: install uninstall static dist recipes
 
 # The path of the site's file is compiled in, and compiled again when it changes.
 SITE_FILE_OBJECTS := $(foreach kind,obj pic static,$(BUILD)/$(kind)/src/settings/site_file.o)
@@ -77,6 +77,21 @@ $(BUILD)/gpurun-static: $(call objects,static,$(COMMAND_SOURCES) packaging/stati
 	$(LINK) -static -Wl,--wrap=dlopen,--wrap=getpwuid \
 	    $(filter-out -ludev,$(call ask_pkg_config,--static --libs))
 
+TARBALL_NAME := gpurun-$(VERSION).tar.gz
+TARBALL = $(BUILD)/$(TARBALL_NAME)
+
 dist:
 	@mkdir -p $(BUILD)
-	git archive --prefix=gpurun-$(VERSION)/ -o $(BUILD)/gpurun-$(VERSION).tar.gz HEAD
+	git archive --prefix=gpurun-$(VERSION)/ -o $(BUILD)/$(TARBALL_NAME) HEAD
+
+# The arguments are the template, its directory under recipes/, and its name there.
+define write_recipe
+install -D -m 644 "$(TARBALL)" $(BUILD)/recipes/$2/$(TARBALL_NAME)
+$(FILL) -e "s|@SHA256@|$$(sha256sum <"$(TARBALL)" | cut -d ' ' -f 1)|" $1 >$(BUILD)/recipes/$2/$3
+endef
+
+# A recipe holds the tarball's checksum, so the tarball cannot hold it ready-made.
+recipes: $(if $(filter file,$(origin TARBALL)),dist)
+	$(call write_recipe,packaging/spack/package.py,spack/packages/gpurun,package.py)
+	cp packaging/spack/repo.yaml $(BUILD)/recipes/spack
+	$(call write_recipe,packaging/easybuild/gpurun.eb,easybuild,gpurun-$(VERSION)-GCCcore-13.3.0.eb)
