@@ -15,7 +15,7 @@ LMOD = f"{os.environ.get('LMOD_PREFIX', '/usr/share')}/lmod/lmod/init/sh"
 
 class PackageCase(Case):
     def setUp(self):
-        self.need("git", "mpirun.openmpi")
+        self.need("git", "mpirun.openmpi", "strace")
         self.work, self.prefix = self.scratch(), self.scratch()
         self.version = self.succeed(["gpurun", "--version"]).stdout.split()[-1]
         self.source = f"{self.work}/gpurun-{self.version}"
@@ -39,6 +39,13 @@ class PackageCase(Case):
             [(rank["env"]["ROCR_VISIBLE_DEVICES"], rank["cpus"][0], len(rank["cpus"]))
              for rank in map(json.loads, lines)],
             [("0", 0, 48), ("1", 24, 48), ("2", 48, 48), ("3", 72, 48)])
+
+    def check_system_package(self):
+        """It is unpacked in self.prefix."""
+        gpurun = f"{self.prefix}/usr/bin/gpurun"
+        self.check_launches(f"PATH={self.prefix}/usr/bin:$PATH", gpurun)
+        done = self.succeed(["strace", "-e", "trace=%file", gpurun, "--plan", 1])
+        self.assertIn('"/etc/gpurun.conf"', done.stderr)
 
 
 class FromSource(PackageCase):
@@ -94,7 +101,7 @@ class Debian(PackageCase):
                 depends = self.succeed(["dpkg-deb", "--field", package, "Depends"]).stdout
                 for loaded_on_demand in "libhwloc15", "libnuma1", "libzstd1":
                     self.assertIn(loaded_on_demand, depends)
-        self.check_launches(f"PATH={self.prefix}/usr/bin:$PATH", f"{self.prefix}/usr/bin/gpurun")
+        self.check_system_package()
 
 
 class Rpm(PackageCase):
@@ -114,4 +121,4 @@ class Rpm(PackageCase):
                 for library in "libhwloc.so.15", "libnuma.so.1", "libzstd.so.1":
                     self.assertIn(f"{library}()(64bit)", requires)
         self.assertTrue(glob.glob(f"{self.prefix}/usr/share/man/man1/gpurun.1*"))
-        self.check_launches(f"PATH={self.prefix}/usr/bin:$PATH", f"{self.prefix}/usr/bin/gpurun")
+        self.check_system_package()
