@@ -5,6 +5,7 @@ The machine is frontier. Two ranks that have all of it get GPUs 0 and 2, and cor
 import os
 
 from harness import ENV, numbers
+from launch_models import Step, srun
 from launched import threads
 from nodes import WITNESS, NodeCase, typed
 from test_launchers_table import BOUND, FLUX_BINDS, binding, gpus, hydra, ompi, step
@@ -321,8 +322,37 @@ class Lists(ReaderCase):
             self.assert_divided(divided, step(1, "0,1,2", 128) + gpus(listed, 4)
                                 + binding(f"gpu:{bind}"))
 
+    def test_a_task_moves_next_to_its_gpu_where_the_step_has_room_at_every_gpu(self):
+        for bind, tasks, env, wanted in (
+                ("per_task:1", 8, {}, "48-55 56-63 16-23 24-31 0-7 8-15 32-39 40-47"),
+                ("per_task:2", 2, {}, "48-63 16-31"),
+                ("per_task:2", 2, {"OMP_NUM_THREADS": 32}, "48-63 16-31"),
+                ("map_gpu:7,7,4", 3, {}, "40-43 44-47 0-7"),
+                ("map_gpu:7,4,7", 3, {"OMP_NUM_THREADS": 8}, "40-43 0-7 44-47")):
+            step = Step("frontier", tasks, list(range(8)), list(range(64)), 0, bind)
+            self.assertEqual([self.got(task.machine, *task.chain).cpus
+                              for task in srun(step, ["gpurun", *WITNESS], env)],
+                             list(map(threads, wanted.split())), (bind, env))
+
+    def test_a_task_in_a_device_cgroup_finds_the_cores_of_its_partition(self):
+        step = Step("mi300a-tpx", 12, list(range(12)), list(range(96)), 0, "per_task:1",
+                    cgroups=True)
+        task = srun(step, ["gpurun", *WITNESS])[4]
+        self.assertEqual(self.got(task.machine, *task.chain).cpus, numbers("32-39,128-135"))
+
+    def test_a_wrappers_list_with_a_gpu_for_each_rank_leads_to_the_cores_of_that_gpu(self):
+        for rank, cores in (0, "32-39"), (1, "40-47"):
+            got = self.rank(ompi(rank, 2, "ROCR_VISIBLE_DEVICES=6,7"), "mpirun")
+            self.assertLessEqual(set(threads(cores)), set(got.cpus))
+
+    def test_ranks_whose_gpus_are_unknown_get_cores_near_the_gpu_of_their_number(self):
+        for rank, ranks, gpu, cores in ((2, 8, 2, "16-23"), (5, 16, 2, "20-23"),
+                                        (11, 12, 7, "44-47")):
+            got = self.rank(ompi(rank, ranks, f"ROCR_VISIBLE_DEVICES={gpu}"), "mpirun")
+            self.assertEqual(got.cpus, threads(cores))
+
     def test_ctests_grants_count_within_the_pool(self):
-        grants = ("CTEST_RESOURCE_GROUP_COUNT=2 CTEST_RESOURCE_GROUP_2_GPUS=id:0,slots:1 "
+        grants = ("CTEST_RESOURCE_GROUP_COUNT=2 CTEST_RESOURCE_GROUP_2_GPUS=beyond "
                   "'CTEST_RESOURCE_GROUP_1_GPUS={}' ROCR_VISIBLE_DEVICES=7,6,5")
         self.assertIn("GPU 3, but only 3 are", self.rank(grants.format("id:3,slots:1")).said)
         self.assertIn(5, self.rank(grants.format("id:2,slots:1;")).gpus)

@@ -6,6 +6,7 @@ from nodes import WITNESS, NodeCase, typed
 
 UUID = "GPU-0000000000000000"
 SHARE = "ranks share a GPU without dividing it: "
+TASK = "SLURM_LOCALID=1 SLURM_GTIDS=0,1 SLURM_GPUS_ON_NODE=8 ROCR_VISIBLE_DEVICES=1"
 
 # On a machine, a command line and what one of its plan's messages must hold.
 WARNINGS = {
@@ -85,6 +86,57 @@ SOUND = {
     "perlmutter": ["gpurun --plan 4", "gpurun --plan 4 --xnack on"],
 }
 
+# What -vv says, and what it must not say.
+REASONS = [
+    ("frontier", "gpurun --plan 1", ["1 of 8 GPUs get a rank"], ["the node has"]),
+    ("frontier", "gpurun --plan 2", ["the node has 2 ranks", "2 of 8 GPUs get a rank",
+                                     "the pool is CPUs 0-127, from this process's affinity",
+                                     "gets 1 core first, then its part of those near its GPU"],
+     ["whole rows", "far ones"]),
+    ("frontier", "gpurun --plan 8", ["there is one GPU for each rank"], ["whole rows"]),
+    ("frontier", "gpurun --plan 16", ["16 ranks share 8 GPUs, dealt in blocks",
+                                      "share 110 CUs get whole rows of 8 first, then grains of 1"],
+     []),
+    ("frontier", "gpurun --plan 16 --order cyclic --no-cu-mask", ["dealt in turn"], ["whole rows"]),
+    ("frontier", "ROCR_VISIBLE_DEVICES=1 gpurun --plan 2", ["2 ranks share 1 GPU,"], []),
+    ("frontier", "gpurun --plan 4 --gpus-per-rank 2", ["one set of GPUs for each rank"], []),
+    ("frontier", "gpurun --plan 2 --gpus-per-rank 2", ["2 of 4 sets of GPUs get a rank"], []),
+    ("frontier", "gpurun --plan 2 --visible all", ["all 8 GPUs stay visible"], []),
+    ("frontier", "gpurun --plan 2 -nomask", ["rank r gets GPU r mod 8"], []),
+    ("frontier", "gpurun --plan 2 --bind all", ["then its part of the rest"], []),
+    ("frontier", "gpurun --plan 2 --bind keep", ["keeps its CPUs: --bind keep"], ["the pool is"]),
+    ("frontier", "OMP_NUM_THREADS=3 gpurun --plan 64", ["cores first"], []),
+    ("frontier", "OMP_DEFAULT_DEVICE=3 gpurun --plan 1", ["OMP_DEFAULT_DEVICE=3 names the"], []),
+    ("frontier", "ROCR_VISIBLE_DEVICES=4,2 gpurun --plan 2 --cpus 0-1,16-29",
+     ["so each rank gets 8, far ones if need be"], []),
+    ("frontier", "FI_CXI_DEVICE_NAME=a gpurun --plan 2 --nic", ["yields to FI_CXI_DEVICE"], []),
+    ("frontier", "gpurun --rank 1 true", ["does not say how many ranks this node has"], []),
+    ("frontier", "CTEST_RESOURCE_GROUP_COUNT=1 CTEST_RESOURCE_GROUP_0_GPUS=id:1 gpurun true",
+     ["CTest's resource groups"], []),
+    ("frontier", "MPIBIND_RESTRICT=900 gpurun true", ["MPIBIND_RESTRICT leaves none"], []),
+    ("frontier", "MPIBIND_RESTRICT=1 MPIBIND_RESTRICT_TYPE=mem gpurun true",
+     ["MPIBIND_RESTRICT names NUMA nodes"], []),
+    ("frontier", f"{TASK} SLURMD_TRES_BIND=gpu:per_task:1 gpurun true",
+     ["(launcher: Slurm)", "(per_task:1), and 1 rank has this list", "has cores of its own"], []),
+    ("frontier", f"{TASK} SLURMD_TRES_BIND=gpu:map_gpu:1 gpurun true",
+     ["(map_gpu:1), and 2 ranks have this list"], []),
+    ("frontier", f"{TASK} gpurun true", ["1 of the step's 8 GPUs, and Slurm (no binding)"], []),
+    ("frontier", f"{TASK} SLURMD_TRES_BIND=gpu:single:1 gpurun true", ["Slurm (single:1)"], []),
+    ("frontier", "SLURM_LOCALID=0 SLURM_GTIDS=0,1 SLURM_CPU_BIND_TYPE=mask_cpu: "
+     "SLURM_CPU_BIND_LIST=0x3 taskset 3 gpurun true", ["CPUs 0-1, from srun's masks"], []),
+    ("frontier", "SLURM_LOCALID=0 SLURM_GTIDS=0,1 SLURM_CPU_BIND_TYPE=mask_cpu: "
+     "SLURM_CPU_BIND_LIST=z gpurun true", ["SLURM_CPU_BIND_LIST is not a list of masks"], []),
+    ("frontier", "SLURM_LOCALID=0 SLURM_GTIDS=0,1 gpurun --rank 1 true", ["launcher: --rank"], []),
+    ("frontier", "SLURM_LOCALID=1 SLURM_GTIDS=0,1 gpurun --rank 1 true", ["launcher: Slurm"], []),
+    ("frontier", "gpurun --rank 0 --ranks 2 true", ["launcher: --rank"], []),
+    ("frontier", "JSM_NAMESPACE_LOCAL_RANK=0 JSM_NAMESPACE_LOCAL_SIZE=2 ROCR_VISIBLE_DEVICES=1 "
+     "gpurun true", ["sees 1 of the node's 8 GPUs, and jsrun or a wrapper"], []),
+    ("cpu-only", "gpurun --plan 2", ["then its part of the rest"], ["get a rank"]),
+    ("workstation", "gpurun --plan 2", ["the integrated GPU is left out"], []),
+    ("mi300a", "gpurun --plan 2", [], ["left out", "two vendors"]),
+    ("perlmutter", "gpurun --plan 8", [], ["whole rows"]),
+]
+
 
 def rows(table):
     return [(machine, row) for machine, listed in table.items() for row in listed]
@@ -123,6 +175,14 @@ class Messages(NodeCase):
         for machine, line in rows(SOUND):
             with self.subTest(line):
                 self.assertEqual(self.messages(machine, line), ([], []))
+
+    def test_vv_gives_the_reason_for_each_choice_and_for_no_other(self):
+        for machine, line, present, absent in REASONS:
+            with self.subTest(line):
+                done = self.node(machine).run(typed(line.replace("gpurun", "gpurun -vv")))
+                said = " ".join((done.stdout + done.stderr).split())
+                self.assertEqual([words for words in present + absent if words in said], present,
+                                 said)
 
     def test_one_rank_speaks_for_a_fault_of_the_node(self):
         said = [self.got("frontier", typed(f"gpurun --cu-shares 1,1 --ranks 8 --rank {rank}",

@@ -46,7 +46,32 @@ class Plans(PlanCase):
                 ("frontier", "ROCR_VISIBLE_DEVICES=3,1 CUDA_VISIBLE_DEVICES=3,1 gpurun --plan 2",
                  "3 1"),
                 ("frontier", "OMP_DEFAULT_DEVICE=7 gpurun --plan 1", "7"),
-                ("frontier", "OMP_DEFAULT_DEVICE=8 gpurun --plan 1", "0"),
+                ("frontier", "OMP_DEFAULT_DEVICE=8 gpurun --plan 1 --cpus 0-7", "4"),
+                ("frontier", "OMP_DEFAULT_DEVICE=7 gpurun --plan 1 --visible first", "0"),
+                ("frontier", "OMP_DEFAULT_DEVICE=7 gpurun --plan 1 --gpus-per-rank 1", "7"),
+                ("workstation", "OMP_DEFAULT_DEVICE=2 gpurun --plan 1", "2"),
+                ("frontier", "OMP_DEFAULT_DEVICE=1 HIP_VISIBLE_DEVICES=4,5 gpurun --plan 1", "4"),
+                ("frontier", "OMP_DEFAULT_DEVICE=5 HIP_VISIBLE_DEVICES=4,5 gpurun --plan 1", "5"),
+                ("frontier", "gpurun --plan 2 --cpus 0,16-17", "2 4"),
+                ("frontier", "gpurun --plan 4 --cpus 0,16-31,32", "2 3 4 6"),
+                ("frontier", "gpurun --plan 9 --cpus 48-49,16-31,0-15", "0 1 2 2 3 4 5 6 7"),
+                ("frontier", "gpurun --plan 9 --cpus 48-50,16-31,0-15", "0 0 1 2 3 4 5 6 7"),
+                ("frontier", "taskset -c 8 gpurun --plan 1 --bind keep", "5"),
+                ("frontier", "taskset -c 8-9 gpurun --plan 2 --bind keep", "0 2"),
+                ("frontier", "ROCR_VISIBLE_DEVICES=0,2,3 gpurun --plan 1 --gpus-per-rank 2", "2+3"),
+                ("frontier", "ROCR_VISIBLE_DEVICES=0,2,4,5 gpurun --plan 1 --gpus-per-rank 2",
+                 "4+5"),
+                ("frontier", "ROCR_VISIBLE_DEVICES=0,2,4,5 gpurun --plan 2 --gpus-per-rank 2",
+                 "0+2 4+5"),
+                ("frontier", "gpurun --plan 2 --gpus-per-rank 3", "0+1+2 3+4+5"),
+                ("mi300x", "ROCR_VISIBLE_DEVICES=0,4,1,5 gpurun --plan 2 --gpus-per-rank 2",
+                 "0+1 4+5"),
+                ("mi300x", "gpurun --plan 4", "0 1 4 5"),
+                ("mi300x-cpx", "gpurun --plan 4", "0 8 32 40"),
+                ("mi300x-cpx", "ROCR_VISIBLE_DEVICES=0,8,1,9 gpurun --plan 2 --gpus-per-rank 2",
+                 "0+1 8+9"),
+                ("workstation", "gpurun --plan 11", "0 0 0 0 0 0 1 1 1 1 1"),
+                ("workstation", "gpurun --plan 10", "0 0 0 0 0 0 1 1 1 1"),
                 ("frontier", "OMP_DEFAULT_DEVICE=0 gpurun --plan 1 --cpus 0-7", "4"),
                 ("frontier", "OMP_DEFAULT_DEVICE=7 gpurun --plan 2", "0 2"),
                 ("frontier", "OMP_DEFAULT_DEVICE=7 gpurun --plan 1 --gpus-per-rank 2", "0+1"),
@@ -66,10 +91,57 @@ class Plans(PlanCase):
                 ("frontier", "gpurun --plan 16", "48-51 52-55 56-59 60-63 16-19"),
                 ("frontier", "gpurun --plan 1 --bind all", "0-63"),
                 ("frontier", "gpurun --plan 2 --bind keep", "0-63 0-63"),
+                ("frontier", "gpurun --plan 2 --gpus-per-rank 4", "16-31,48-63 0-15,32-47"),
+                ("frontier", "ROCR_VISIBLE_DEVICES=0,1 gpurun --plan 3", "48-51 52-55 56-63"),
+                ("frontier", "ROCR_VISIBLE_DEVICES=1 gpurun --plan 2", "56-63 48-55"),
+                ("frontier", "ROCR_VISIBLE_DEVICES=0,1 gpurun --plan 2 --cpus 48-57",
+                 "48-55 56-57"),
+                ("frontier", "ROCR_VISIBLE_DEVICES=0,1 gpurun --plan 4 --cpus 48,56",
+                 "48 48 56 56"),
+                ("cpu-only", "gpurun --plan 6 --cpus 0-2", "0 0 1 1 2 2"),
+                ("cpu-only", "gpurun --plan 3 --cpus 0-9", "0-3 4-6 7-9"),
+                ("cpu-only", "gpurun --plan 3 --cpus 1-10", "1-3 4-7 8-10"),
+                ("mi300a", "gpurun --plan 12", "0-7 8-15 16-23 24-31"),
+                ("mi300a-tpx", "gpurun --plan 12", "0-7 8-15 16-23 24-31"),
+                ("mi300x", "gpurun --plan 8", "0-11 12-23 24-35 36-47 48-59"),
                 ("cpu-only", "gpurun --plan 4", "0-7 8-15 16-23 24-31"),
                 ("workstation", "gpurun --plan 2", "0-7 8-15"),
                 ("perlmutter", "gpurun --plan 4", "48-63 32-47 16-31 0-15")):
             self.assert_cores(machine, line, wanted)
+
+    def test_a_rank_gets_far_cores_if_it_would_have_a_quarter_of_its_due_or_less(self):
+        """Of 16 cores each rank's due is 8."""
+        line = "ROCR_VISIBLE_DEVICES=4,2 gpurun --plan 2 --cpus "
+        self.assert_cores("frontier", line + "0-2,16-28", "0-2 16-28")
+        self.assert_cores("frontier", line + "0-1,16-29", "0-1,24-29 16-23")
+        self.assert_cores("frontier", f"OMP_NUM_THREADS=1 {line}0-1,16-29", "0-1 16-29")
+
+    def test_a_rank_that_lacks_threads_takes_a_core_from_the_one_with_most_to_spare(self):
+        """Core c has a second thread if c + 32 is in the list."""
+        for threads, cpus, wanted in ((6, "0-7,32-35", "1-3 0,4-7"), (7, "0-7,32-35", "0-3 4-7"),
+                                      (4, "0-7,32-35", "0-3 4-7"),
+                                      (5, "0-11,32-34,36-39", "0-3 5-7 4,8-11"),
+                                      (5, "0-11,32-38", "1-3 4-7 0,8-11")):
+            self.assert_cores("cpu-only", f"OMP_NUM_THREADS={threads} gpurun --cpus {cpus} "
+                              f"--plan {len(wanted.split())}", wanted)
+
+    def test_unequal_parts_are_rounded_to_the_nearest_grains(self):
+        for machine, parts, cus in (("frontier", "4,1,1", [74, 18, 18]),
+                                    ("frontier", "1,10000", [1, 109]),
+                                    ("mi300a", "3,2,1", [114, 78, 36]),
+                                    ("mi300a", "1,1,1,9000,10000", [6, 6, 6, 102, 108])):
+            ranks = self.ranks(machine, f"ROCR_VISIBLE_DEVICES=0 gpurun --cu-shares {parts} "
+                               f"--plan {len(cus)}")
+            self.assertEqual([len(rank["gpus"][0]["cu_mask"]) for rank in ranks], cus)
+
+    def test_memory_is_near_the_cores_or_if_those_are_kept_near_the_gpus(self):
+        for line, nodes in (("gpurun --plan 2 --gpus-per-rank 4", [1, 3]),
+                            ("gpurun --plan 2 --bind keep", [3]),
+                            ("gpurun --plan 2 --bind keep --gpus-per-rank 4", [1, 3]),
+                            ("ROCR_VISIBLE_DEVICES=0 gpurun --plan 1 --cpus 0-3", [0])):
+            self.assertEqual(self.ranks("frontier", line)[0]["numa"], nodes, line)
+        self.assertEqual(self.ranks("cpu-only", "taskset -c 20 gpurun --plan 1 --bind keep")[0]
+                         ["numa"], [1])
 
     def test_no_smt_keeps_the_first_allowed_thread_of_each_core(self):
         rank, = self.ranks("frontier", "gpurun --plan 1 --no-smt --cpus 48,112,113")
