@@ -7,7 +7,7 @@ import os
 from harness import ENV, numbers
 from launch_models import Step, srun
 from launched import threads
-from nodes import WITNESS, NodeCase, typed
+from nodes import CONTAINER, WITNESS, NodeCase, typed
 from test_launchers_table import BOUND, FLUX_BINDS, binding, gpus, hydra, ompi, step
 
 RANK_1 = threads("16-31")
@@ -53,6 +53,27 @@ class Ranks(ReaderCase):
         self.assert_place(5, 16, "OMPI_COMM_WORLD_LOCAL_RANK=1 " + hydra(5, 16)
                           + "SLURM_LOCALID=0 SLURM_GTIDS=0")
 
+    def test_an_ancestor_makes_a_launcher_count_although_it_gives_no_count(self):
+        variables = "OMPI_COMM_WORLD_LOCAL_RANK=1 MV2_COMM_WORLD_LOCAL_RANK=2 " + step(
+            0, "0", 128, pid=0) + "PALS_LOCAL_RANKID=5 PALS_LOCAL_SIZE=16"
+        for ancestor, rank, ranks in (("orted", 1, None), ("mpispawn", 2, None), ("palsd", 5, 16),
+                                      ("slurmstepd", 0, 1)):
+            self.assert_place(rank, ranks, variables, ancestor)
+
+    def test_without_an_ancestor_a_local_rank_counts_only_with_its_launchers_other_variables(self):
+        copy = ompi(5, 16, "LOCAL_RANK=1 LOCAL_WORLD_SIZE=2 LOCAL_SIZE=2")
+        self.assert_place(5, 16, copy, CONTAINER)
+        for proof in "TORCHELASTIC_RUN_ID=1", "CROSS_RANK=0":
+            self.assert_place(1, 2, copy + proof, CONTAINER, options="--visible own")
+        self.assert_place(1, 2, "LOCAL_RANK=1 LOCAL_WORLD_SIZE=2", CONTAINER,
+                          options="--visible own")
+
+    def test_a_worker_sees_all_gpus_unless_it_asks_for_several_or_for_a_lease(self):
+        for options, count in (("", 8), ("--gpus-per-rank 1", 8), ("--gpus-per-rank 2", 2),
+                               (f"--lease --lease-dir {self.scratch()}", 1)):
+            self.assertEqual(len(self.rank("LOCAL_RANK=0 LOCAL_WORLD_SIZE=1", "pt_elastic",
+                                           options=options).gpus), count, options)
+
     def test_the_nearest_ancestor_decides_between_launchers(self):
         both = ompi(1, 16) + hydra(5, 16)
         self.assert_place(1, 16, both)
@@ -81,6 +102,7 @@ class Ranks(ReaderCase):
     def test_a_count_of_slurms_that_cannot_be_read_is_refused(self):
         for counts in "2", "2,0", "2,x", "2(3)", "2(x)", "x(x2)", "2,65537":
             self.assert_refused(step(0, "", 128, per_node=counts, node=1), "TASKS_PER_NODE is")
+        self.assert_refused(step(0, "0,x", 128), "SLURM_GTIDS is '0,x'")
         self.assert_refused(step(0, "", 128, per_node="2", node="x"), "SLURM_NODEID is 'x'")
 
     def test_the_limits_of_rank_and_count_are_told(self):
@@ -148,6 +170,20 @@ class FluxCounts(ReaderCase):
                        "[[0,1,60000,1],[0,1,60000,1]]"):
             self.assert_place(1, None, self.with_map(answer, 2))
         self.assert_place(1, None, self.with_map("[[0,1,16,1]]", 2, more=""))
+
+    def test_the_largest_count_is_taken(self):
+        for variables in (self.with_map("[[0,1,256,256]]", 2), ompi(1, 65536),
+                          "FLUX_TASK_LOCAL_ID=1 FLUX_JOB_SIZE=65536 FLUX_JOB_NNODES=1",
+                          step(1, "", 128, per_node="65536")):
+            self.assertIn("the node has 65536 ranks", self.rank(variables, options="-vv").said)
+
+    def test_nothing_is_asked_if_both_rank_and_ranks_are_given(self):
+        for options, asked in (("--rank 1 --ranks 4", False), ("--rank 1", True),
+                               ("--ranks 4", True)):
+            directory = self.scratch()
+            self.rank(self.with_map("[[0,1,4,1]]", 2, f"FLUX_JOB_ID=a FLUX_JOB_TMPDIR={directory}"),
+                      options=options)
+            self.assertEqual(bool(os.listdir(directory)), asked, options)
 
     def test_the_commands_answer_is_kept_for_the_nodes_other_tasks(self):
         for first, ranks in ("[[0,1,16,1]]", 16), ("", None):
@@ -260,6 +296,26 @@ class Cpus(ReaderCase):
             self.assert_cpus(cpus, variables, "flux-broker", f"flux-shell@{shell}", own="0-3",
                              machine="cpu-only")
 
+    def test_fluxs_tasks_on_part_of_a_node_get_equal_parts_of_it_near_or_not(self):
+        task = f"FLUX_TASK_LOCAL_ID=1 FLUX_JOB_SIZE=2 FLUX_JOB_NNODES=1 {FLUX_BINDS}"
+        for shell, count in ("0-31,64-95", 32), ("0-15,32-63,64-79,96-127", 48), ("0-127", 32):
+            self.assertEqual(len(self.rank(task, f"flux-shell@{shell}").cpus), count, shell)
+
+    def test_a_bound_rank_whose_launcher_is_out_of_sight_keeps_its_cpus(self):
+        for variables in (SECOND, "PALS_LOCAL_RANKID=1 PALS_LOCAL_SIZE=2",
+                          step(1, "0,1", 8, "map_cpu:8,9")):
+            self.assert_cpus("8-11", variables, own="8-11", machine="cpu-only")
+        self.assert_cpus("10-11", ompi(1, 2), own="8-11", machine="cpu-only")
+        self.assert_cpus("48-55", ompi(0, 1, BOUND), own="0-7,48-55")
+
+    def test_a_rank_without_a_count_or_a_gpu_keeps_its_cpus(self):
+        self.assertIn("the number of ranks on this node is not known",
+                      self.rank("SLURM_LOCALID=1", options="-vv", machine="cpu-only").said)
+
+    def test_cpus_that_the_job_lacks_are_refused(self):
+        self.assert_refused("taskset -c 0-3", "--cpus 8-9 names none of the job's CPUs, which are "
+                            "0-3", "--cpus 8-9")
+
     def test_mpibinds_list_narrows_the_pool(self):
         for variables, cpus in (("MPIBIND_RESTRICT=2-5,90", "4-5"), ("MPIBIND_RESTRICT=", "4-7"),
                                 ("MPIBIND_RESTRICT=2-5 MPIBIND_RESTRICT_TYPE=mem", "0-7"),
@@ -334,6 +390,60 @@ class Lists(ReaderCase):
                               for task in srun(step, ["gpurun", *WITNESS], env)],
                              list(map(threads, wanted.split())), (bind, env))
 
+    def test_a_task_stays_where_the_step_has_no_room_at_some_gpu(self):
+        step = Step("frontier", 2, [0, 1], list(range(32)), 16, "per_task:1")
+        for task in srun(step, ["gpurun", "-vv", *WITNESS]):
+            got = self.got(task.machine, *task.chain)
+            self.assertEqual(got.cpus, task.chain[-1].cpus)
+            self.assertIn("could put it on another rank's cores", got.said)
+
+    def test_the_tasks_closest_to_some_gpus_divide_them_unless_one_lies_across_sockets(self):
+        def mask(cores):
+            return hex(sum(1 << core for core in numbers(cores)))
+
+        for machine, tasks, listed, of, gpu, divided in (
+                ("frontier", "48 16 49 56 57", "0,1", 8, 0, True),
+                ("frontier", "48 16 49 56 0,57", "0,1", 8, 0, False),
+                ("frontier", "48 16 56", "0,1", 8, 0, False),
+                ("frontier", "48 56 49", "0", 8, 0, True),
+                ("frontier", "55-56 48 49 57", "0,1", 8, 0, False),
+                ("frontier", "55-56 48 49 57", "0,1", 2, 0, False),
+                ("frontier", "48 49 56 57", "0,1", 2, 0, True),
+                ("mi300x", "0 1 2 3 4 48", "0,1,2,3", 8, 0, True),
+                ("mi300x", "48 0 49 50 51 52", "4,5,6,7", 8, 4, True)):
+            masks = ",".join(map(mask, tasks.split()))
+            ids = ",".join(map(str, range(len(tasks.split()))))
+            got = self.rank(step(0, ids, 8, masks) + gpus(listed, of) + binding("gpu:closest"),
+                            own=tasks.split()[0], machine=machine)
+            self.assertEqual((got.gpus, bool(got.cus)), ([gpu], divided), (tasks, listed, of))
+
+    def test_masks_of_all_the_steps_gpus_are_a_common_list_only_if_every_task_has_one(self):
+        for masks, listed, of, divided in (("3", "0,1", 2, True), ("3,1", "0,1", 2, False),
+                                           ("1,2", "0,1", 2, True), ("1,2", "0", 1, True)):
+            self.assert_divided(divided, step(0, "0,1,2,3", 128) + gpus(listed, of)
+                                + binding(f"gpu:mask_gpu:{masks}"))
+
+    def test_a_task_keeps_a_list_that_slurm_chose_but_takes_one_gpu_of_any_other(self):
+        for bind, options, kept in (("gpu:single:1", "", [2, 3]), ("gpu:mask_gpu:12", "", [2, 3]),
+                                    ("", "", [3]), ("gpu:single:1", "--gpus-per-rank 1", [3])):
+            task = step(1, "0,1,2", 128) + gpus("2,3", 8) + binding(bind)
+            self.assertEqual(self.rank(task, options=options).gpus, kept, bind)
+
+    def test_ranks_that_plan_alone_spread_over_equally_near_cards(self):
+        """With the first four cards down, the other four are equally far from GPUs 0 to 3."""
+        down = "".join(f"mount --bind /dev/null /sys/class/infiniband/mlx5_{card}/ports/1/state; "
+                       for card in range(4))
+
+        def card(variables):
+            line = f"env {variables} gpurun --nic printenv FI_VERBS_DEVICE_NAME"
+            return self.node("mi300x").run(typed("unshare --mount sh -ec", down + line)).stdout
+
+        cards = [card(step(rank, "0,1,2,3", 192) + gpus(rank, 4)) for rank in range(4)]
+        self.assertEqual(cards, [f"mlx5_{number}\n" for number in (5, 6, 7, 4)])
+        pairs = [card(step(rank, "0,1", 192) + gpus(listed, 4) + binding("gpu:per_task:2"))
+                 for rank, listed in enumerate(["3,0", "1,2"])]
+        self.assertEqual(pairs, ["mlx5_4\n", "mlx5_5\n"])
+
     def test_a_task_in_a_device_cgroup_finds_the_cores_of_its_partition(self):
         step = Step("mi300a-tpx", 12, list(range(12)), list(range(96)), 0, "per_task:1",
                     cgroups=True)
@@ -403,6 +513,40 @@ class Nesting(ReaderCase):
         self.assertEqual(self.inner(other, "--visible hip --rank 3", "--gpus-per-rank all").gpus,
                          [5, 6])
         self.assertEqual(self.inner(ompi(0, 1), "--visible hip --rank 3").gpus, [1])
+
+    def test_a_share_holds_on_the_node_of_that_name_or_boot_alone(self):
+        env = self.got("frontier", typed(f"{ompi(1, 16)} gpurun", *WITNESS)).env
+        renamed = "other" + env["GPURUN_PLACED"]
+        for machine, record, kept in (("frontier", renamed, True),
+                                      ("frontier --cpuset 0-7", env["GPURUN_PLACED"], True),
+                                      ("frontier --cpuset 0-7", renamed, False)):
+            inner = typed("gpurun", *WITNESS)._replace(env={
+                **env, "GPURUN_PLACED": record, "OMPI_COMM_WORLD_LOCAL_RANK": None})
+            self.assertEqual(bool(self.got(machine, inner).cus), kept, (machine, record))
+
+    def test_a_container_between_the_two_hides_only_the_launcher(self):
+        hidden = self.inner("unshare --pid --fork --mount-proc", inner="-vv")
+        self.assertIn("outer gpurun has placed", hidden.said)
+        self.assertNotIn("outer gpurun has placed", self.inner(
+            "sh -c 'printf mpirun >/proc/$$/comm; \"$@\"; exit' -", inner="-vv").said)
+
+    def test_a_damaged_record_is_passed_over(self):
+        record = self.got("frontier", typed(f"{ompi(1, 16)} gpurun", *WITNESS)).env["GPURUN_PLACED"]
+        fields = record.split("/")
+        for at, text in (2, "x"), (3, "x"), (4, "x"), (4, "1"), (4, "65537"), (5, "x"), (7, None):
+            damaged = "/".join(fields[:at] + ([text] + fields[at + 1:] if text else []))
+            got = self.rank(f"OMPI_COMM_WORLD_LOCAL_RANK=1 'GPURUN_PLACED={damaged}'")
+            self.assertEqual((got.gpus, got.said), ([1], ""), damaged)
+
+    def test_a_lease_covers_the_gpuruns_inside_it(self):
+        lease = f"gpurun --lease=2 --lease-timeout 0 --lease-dir {self.scratch()}"
+        for between, cus in ("", 55), ("SLURM_JOB_ID=8", 55), (ompi(0, 2), 55):
+            got = self.got("frontier", typed(f"{lease} env {between} {lease}", *WITNESS))
+            self.assertEqual((got.gpus, len(got.cus[0])), ([0], cus), between)
+            self.assertNotIn("outer gpurun placed the launcher", got.said)
+        self.assertEqual(len(self.got("frontier", typed(f"gpurun {lease}", *WITNESS)).cus[0]), 55)
+        self.assert_refused(ompi(0, 3), "gpurun --lease mpirun -np 3 gpurun true", "--lease")
+        self.assert_refused("", "gpurun --lease mpirun -np 2 gpurun true", "--lease --rank 1")
 
     def test_a_job_that_enters_slurm_loses_a_ranks_share(self):
         line = f"{ompi(1, 16)} gpurun env {ompi(0, 1)} SLURM_JOB_ID=8 gpurun"

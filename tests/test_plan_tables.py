@@ -185,6 +185,15 @@ class Plans(PlanCase):
                 ("gpurun --plan 8 --zero-copy", "OMPX_APU_MAPS", "1")):
             self.assert_env("frontier", line, 0, **{name: value})
 
+    def test_a_lease_has_a_row_for_each_slot_of_each_gpu(self):
+        self.assert_gpus("mi300a", "gpurun --plan 1 --lease=2", "0 0 1 1 2 2 3 3")
+        self.assert_gpus("mi300a", "gpurun --plan 1 --lease --gpus-per-rank 2", "0+1 2+3")
+
+    def test_a_site_may_leave_out_the_first_cores_of_each_l3_group(self):
+        self.assert_cores("frontier", "gpurun --plan 8 --reserve-cores 2", "50-55 58-63 18-23")
+        self.assert_cores("frontier", "gpurun --plan 1 --cpus 0-9 --reserve-cores 1", "1-7,9")
+        self.assert_cores("frontier", "gpurun --plan 8 --cpus ^48,112", "49-55 56-63")
+
     def test_nvidias_gpus_are_named_by_uuid(self):
         uuids = [gpu["uuid"] for gpu in truth("perlmutter")["gpus"]]
         self.assert_env("perlmutter", "CUDA_VISIBLE_DEVICES=3,1 gpurun --plan 2", 1,
