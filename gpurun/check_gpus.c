@@ -123,7 +123,7 @@ static void check_choices(struct check *check, const struct vendor_runtime *runt
                      now.gpus.at[picks ? placement->rank % now.gpus.count : nth], nth);
 
     const unsigned device = env_number(environ, "OMP_DEFAULT_DEVICE");
-    if (device != targets_device_number(facts, listed, gpu_list_find(listed, *own->at)))
+    if (device != placement->default_device)
         check_choice(check, "OpenMP", device < listed->count ? listed->at[device] : NOWHERE, 0);
 }
 

@@ -33,5 +33,9 @@ void check_gpus(struct check *check);
  * each message is one write. */
 void report(const char *format, ...) PRINTF(1);
 
+/* What ends a message about that rank, or with NULL about the node. Returns `origin`. */
+enum { ORIGIN_SIZE = 100 };
+const char *report_origin(const struct launch *launch, char origin[static ORIGIN_SIZE]);
+
 /* The RANK line of AMD's script, and its CMD line if there is a program. */
 void report_rank(const struct facts *facts, const struct placement *placement, char *const *argv);

@@ -35,10 +35,13 @@ int command_refuse_program(const char *name, struct error *err)
     return EXIT_NOT_FOUND;
 }
 
-static void warn(const struct settings *settings, const char *text)
+/* `launch` is NULL for a fault of the node's. */
+static void warn(const struct settings *settings, const struct launch *launch, const char *text)
 {
+    char origin[ORIGIN_SIZE];
+
     if (settings->verbosity > VERBOSITY_QUIET)
-        report("warning: %s", text);
+        report("warning: %s %s", text, report_origin(launch, origin));
 }
 
 /* Where nothing can be placed the program still runs; *err says why not. */
@@ -47,25 +50,28 @@ static int run_unplaced(const struct settings *settings, bool speaks, struct err
     if (settings->strict || settings->action != ACTION_LAUNCH || !*settings->argv)
         return EXIT_GPURUN;
     if (speaks)
-        warn(settings, err->text);
+        warn(settings, NULL, err->text);
     return program_exec(settings->argv, err);
 }
 
 static void say_notes(struct job *job, unsigned need)
 {
     const struct settings *settings = job->facts->settings;
-    const unsigned rank = job->facts->launch.rank;
+    const struct launch *launch = &job->facts->launch;
 
     if (settings->verbosity >= VERBOSITY_REASONS)
         job_advise(job);
     for (unsigned i = 0; i < job->notes.count; i++) {
         const struct note *note = &job->notes.items[i];
 
-        /* Need 0 is not always rank 0, and rank 0 may hold any slot of a lease. */
-        if (note->kind == NOTE_WARNING && (note->speaker ? note->speaker == need : rank == 0))
-            warn(settings, note->text);
-        else if (note->kind != NOTE_WARNING && settings->verbosity >= VERBOSITY_REASONS)
-            report("rank %u: %s", rank, note->text);
+        if (note->kind != NOTE_WARNING && settings->verbosity >= VERBOSITY_REASONS)
+            report("rank %u: %s", launch->rank, note->text);
+        else if (note->kind == NOTE_WARNING && note->speaker == SPEAKER_NODE &&
+                 launch->rank == job->speaker)
+            warn(settings, NULL, note->text);
+        else if (note->kind == NOTE_WARNING &&
+                 (note->speaker == SPEAKER_SELF || note->speaker == need))
+            warn(settings, launch, note->text);
     }
 }
 
@@ -112,8 +118,8 @@ static int place_and_run(const struct facts *facts, struct error *err)
         (!dry && !apply_placement(&placement, facts, &refusal, err)))
         return EXIT_GPURUN;
     say_notes(&job, need);
-    if (*refusal.text && settings->verbosity > VERBOSITY_QUIET)
-        report("warning: rank %u: %s", facts->launch.rank, refusal.text);
+    if (*refusal.text)
+        warn(settings, &facts->launch, refusal.text);
     if (settings->verbosity >= VERBOSITY_RANK || dry)
         report_rank(facts, &placement, wrapped ? wrapped : settings->argv);
     if (settings->action == ACTION_CHECK)
@@ -125,31 +131,52 @@ static int place_and_run(const struct facts *facts, struct error *err)
     if (wrapped)
         return program_exec(wrapped, err);
     /* A second search of PATH would go over the network on a cluster; it is left for failures. */
-    execv(facts->program.path, settings->argv);
+    if (facts->command.argv == settings->argv)
+        execv(facts->program.path, settings->argv);
     return program_exec(settings->argv, err);
+}
+
+static int launch(struct facts *facts, struct settings *settings, struct error *err)
+{
+    char *const *argv = settings->argv;
+    const bool has_facts = facts_read(facts, settings, NULL, err);
+
+    if (facts->command.is_launcher && !settings->lease_slots) {
+        error_set(err,
+                  "%.100s starts ranks itself, so nothing was placed; the order is: %.100s "
+                  "[its options] gpurun PROGRAM",
+                  *facts->command.argv, *facts->command.argv);
+        return run_unplaced(settings, true, err);
+    }
+    if (!has_facts)
+        return facts->lacks_machine ? run_unplaced(settings, facts->launch.rank == 0, err)
+                                    : EXIT_GPURUN;
+    /* An unset variable in a job file must not pass for a run that went well. */
+    if (!*argv && settings->action == ACTION_LAUNCH && facts->launch.is_launched_in_company) {
+        error_set(err, "there is no program to run; -dryrun shows where each rank would land");
+        return EXIT_GPURUN;
+    }
+    /* Nobody should wait for a lease, or be told that all is well, for a missing program. */
+    if (*argv && !*facts->program.path && settings->action == ACTION_CHECK)
+        return command_refuse_program(*facts->command.argv, err);
+    if (*argv && !*facts->program.path && !facts->command.is_launcher &&
+        settings->action == ACTION_LAUNCH && facts->lease_slots)
+        return program_exec(argv, err);
+    return place_and_run(facts, err);
 }
 
 int command_launch(struct settings *settings, struct error *err)
 {
-    char *const *argv = settings->argv;
     AUTO(facts) facts = {0};
+    char origin[ORIGIN_SIZE];
 
     if (settings->bypass)
-        return program_exec(argv, err);
-    if (*argv && !settings->lease_slots && launch_is_launcher(argv)) {
-        error_set(err,
-                  "%.100s starts ranks itself, so nothing was placed; the order is: %.100s "
-                  "[its options] gpurun PROGRAM",
-                  *argv, *argv);
-        return run_unplaced(settings, true, err);
-    }
-    if (!facts_read(&facts, settings, NULL, err))
-        return facts.lacks_machine ? run_unplaced(settings, facts.launch.rank == 0, err)
-                                   : EXIT_GPURUN;
-    /* Nobody should wait for a lease, or be told that all is well, for a missing program. */
-    if (*argv && !*facts.program.path && settings->action == ACTION_CHECK)
-        return command_refuse_program(*argv, err);
-    if (*argv && !*facts.program.path && settings->action == ACTION_LAUNCH && facts.lease_slots)
-        return program_exec(argv, err);
-    return place_and_run(&facts, err);
+        return program_exec(settings->argv, err);
+    const int status = launch(&facts, settings, err);
+
+    if (status == EXIT_SUCCESS || !*err->text)
+        return status;
+    report("%s %s", err->text, report_origin(facts.machine ? &facts.launch : NULL, origin));
+    *err->text = '\0';
+    return status;
 }

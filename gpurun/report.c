@@ -25,13 +25,26 @@ static void message_send(struct strbuf *message)
 void report(const char *format, ...)
 {
     struct strbuf message = STRBUF(PIPE_BUF);
+    char text[PIPE_BUF], shown[PIPE_BUF];
     va_list args;
 
-    strbuf_add(&message, "", "gpurun:");
     va_start(args, format);
-    strbuf_vadd(&message, " ", format, args);
+    vsnprintf(text, sizeof text, format, args);
     va_end(args);
+    strbuf_add(&message, "", "gpurun: %s", text_escape(shown, sizeof shown, text));
     message_send(&message);
+}
+
+const char *report_origin(const struct launch *launch, char origin[static ORIGIN_SIZE])
+{
+    char host[HOST_NAME_MAX + 1] = "";
+
+    gethostname(host, sizeof host - 1);
+    if (!launch || (launch->ranks == 1 && !launch->has_other_nodes))
+        return text_format(origin, ORIGIN_SIZE, "(on %s)", host);
+    if (launch->job_rank == NO_JOB_RANK)
+        return text_format(origin, ORIGIN_SIZE, "(local rank %u on %s)", launch->rank, host);
+    return text_format(origin, ORIGIN_SIZE, "(rank %u on %s)", launch->job_rank, host);
 }
 
 static void add_nodes(struct strbuf *message, const char *label, const struct idset *nodes)

@@ -183,7 +183,7 @@ class Inheritance(RanksCase):
         for visible in "hip", "all":
             outer = f"gpurun --visible {visible} --rank 1 --ranks 8 env SLURM_JOB_ID=2"
             self.assertEqual(self.variables(f"{outer} ROCR_VISIBLE_DEVICES=6,7 gpurun", names),
-                             [["6", None, None]])
+                             [["6,7", None, None]])
             self.assertEqual(self.variables(f"{outer} gpurun", names), [["1", None, None]])
 
     def test_a_step_that_is_given_other_gpus_does_not_inherit_the_share(self):

@@ -27,7 +27,7 @@ class Flux(LaunchCase):
                ",".join(map(str, ranks)), *gpurun, "witness"),
             PATH=f"{directory}:{ENV['PATH']}", FLUX_JOB_SIZE=str(tasks), FLUX_JOB_NNODES=str(nodes),
             FLUX_JOB_ID="ƒ2a", FLUX_JOB_TMPDIR=directory, SIM_OUT=f"{directory}/out")
-        self.assertEqual(done.stderr, "")
+        self.assertEqual(done.stderr.count("\n"), len(ranks) == 9, done.stderr)  # on 8 GPUs
         with open(f"{directory}/out") as out, open(f"{directory}/calls", "a+") as calls:
             calls.seek(0)
             return (in_order(parse(out.read())[0], "SIM_TAG"), done.stdout.splitlines(),
@@ -35,7 +35,8 @@ class Flux(LaunchCase):
 
     def test_nothing_is_asked_on_one_node_or_with_one_task_on_each(self):
         self.assertEqual(self.node("", range(3), 3, 1), (self.planned(3), [], []))
-        self.assertEqual(self.node("", [7], 9, 9), (self.planned(1), [], []))
+        (alone,), questions, calls = self.node("", [7], 9, 9)
+        self.assertEqual((alone.gpus, questions, calls), (list(range(8)), [], []))
 
     def test_the_shell_tells_each_node_its_own_count(self):
         ranks, questions, calls = self.node(wrapped(UNEVEN), range(9, 18), 21, 3)

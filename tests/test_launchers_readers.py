@@ -119,7 +119,7 @@ class Ranks(ReaderCase):
 
     def test_a_launcher_as_the_program_is_left_alone(self):
         directory = self.scratch()
-        for name, gpus_left in (("mpiexec.hydra", 8), ("srun", 8), ("torchrun", 8), ("flux", 8),
+        for name, gpus_left in (("mpiexec.hydra", 8), ("srun", 8), ("torchrun", 8), ("flux", 1),
                                 ("jsrun", 8), ("aprun", 8), ("deepspeed", 8), ("mpirunner", 1)):
             os.symlink("/dev/.sim/bin/witness", f"{directory}/{name}")
             got = self.got("frontier", typed(f"gpurun {directory}/{name} --no-gpu"))
@@ -281,7 +281,7 @@ class Lists(ReaderCase):
         for name in "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES":
             for launcher, divided in (
                     ("{}=3 mpirun", True), ("mpirun -x {}=3", True), ("mpirun -genv {} 3", True),
-                    ("{}=3 mpirun -x {} a", True), ("{}=3 mpirun a : b", True), ("mpirun", False),
+                    ("{}=3 mpirun -x {} a", True), ("{}=3 mpirun a : b", False), ("mpirun", False),
                     ("{}=2,3 mpirun", False), ("{}_X=3 mpirun", False), ("mpirun -x {} a", False),
                     ("mpirun -x {}=3 env {}=2", False), ("mpirun -x {}=3 a : b", False),
                     ("{}=3 mpirun a : -x {}=2 b", False)):
@@ -326,7 +326,7 @@ class Lists(ReaderCase):
                   "'CTEST_RESOURCE_GROUP_1_GPUS={}' ROCR_VISIBLE_DEVICES=7,6,5")
         self.assertIn("GPU 3, but only 3 are", self.rank(grants.format("id:3,slots:1")).said)
         self.assertIn(5, self.rank(grants.format("id:2,slots:1;")).gpus)
-        for text in "id:gpu0,slots:1", "2,slots:1", "id:8192":
+        for text in "id:gpu0,slots:1", "slots:1", "id:8192":
             self.assert_refused(grants.format(text), "GROUP_1_GPUS grants the GPU")
 
 

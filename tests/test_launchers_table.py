@@ -91,7 +91,7 @@ OBSERVED = {
                         None, 0, 1, "0-1"),
     "salloc_interactive_step": Row(
         "slurmstepd=0-7 bash=0-3 0-3", script(4, 4) + gpus("0,1", 2)
-        + "SLURM_STEP_ID=4294967290 SLURM_STEP_TASKS_PER_NODE=1", None, 0, 1, "0-3", [0], WHOLE),
+        + "SLURM_STEP_ID=4294967290 SLURM_STEP_TASKS_PER_NODE=1", None, 0, 1, "0-3", [0, 1]),
     "batch_script": Row("slurmstepd=0-7 slurm_script=0-1,4-5 0-1,4-5",
                         script(4, 4) + gpus(FOUR, 4) + "SLURM_GPUS_PER_TASK=1",
                         None, 0, 1, "0-1,4-5", cus=WHOLE),

@@ -60,7 +60,7 @@ class Library(Case):
         seen, stderr = self.witnesses("frontier", "mpirun.openmpi", "-np", "9", program,
                                       ASAN_OPTIONS="detect_leaks=0")
         seen.sort(key=lambda w: int(w["env"]["OMPI_COMM_WORLD_LOCAL_RANK"]))
-        self.assertEqual(stderr, "")
+        self.assertRegex(stderr, r"\Arank 0: 9 ranks do not divide evenly.*\n\Z")
         self.assertEqual(
             [(w["cpus"], [(g["index"], g["cu_bits"]) for g in w["gpus"]]) for w in seen],
             [(r["cpus"], [(g["index"], g["cu_mask"]) for g in r["gpus"]])

@@ -134,7 +134,8 @@ class OddMachines(Case):
     def test_a_numa_node_of_minus_one_means_an_even_split_and_not_node_0(self):
         self.build({0: "0-3", 1: "4-7"}, [-1, -1, -1])
         self.assertEqual(self.rows(2, "--no-smt"), [(0, "0-3", [0]), (1, "4-7", [1])])
-        self.assertEqual([row[1] for row in self.rows(4, "--no-smt")], ["0-1", "2-3", "4-5", "6-7"])
+        self.assertEqual([row[1] for row in self.rows(4, "--no-smt", warnings=1)],
+                         ["0-1", "2-3", "4-5", "6-7"])
 
     def test_a_gpu_of_unknown_locality_takes_the_cores_that_a_known_one_leaves(self):
         self.build({0: "0-3", 1: "4-7"}, [-1, 0])

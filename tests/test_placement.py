@@ -47,7 +47,7 @@ class Frontier(RanksCase):
                          [cpus_of("frontier", FRONTIER_CORES[gpu]) for gpu in order])
 
     def test_of_nine_ranks_only_the_two_that_share_are_masked(self):
-        ranks = self.launch("frontier", 9)
+        ranks = self.launch("frontier", 9, warnings=1)
         gpus = [gpus_of(rank)[0] for rank in ranks]
         self.assertEqual((gpus, set(gpus)), (sorted(gpus), set(range(8))))
         masks = []

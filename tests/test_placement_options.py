@@ -19,10 +19,12 @@ class Cores(RanksCase):
         self.assertLessEqual(set(numbers("16-31")), set(second))
 
     def test_bind_keep_leaves_the_launchers_binding(self):
-        self.assertEqual(self.cpus(2, "--bind", "keep"), [[0, 64], [1, 65]])
+        self.assertEqual(self.cpus(2, "--bind", "keep", warnings=2), [[0, 64], [1, 65]])
+        self.assertIn("the rank stays on CPUs 1,65, far from its GPU 2", self.stderr)
 
     def test_places_that_name_cpus_leave_the_launchers_binding(self):
-        self.assertEqual(self.cpus(2, OMP_PLACES="{0},{1}"), [[0, 64], [1, 65]])
+        self.assertEqual(self.cpus(2, OMP_PLACES="{0},{1}", warnings=4), [[0, 64], [1, 65]])
+        self.assertIn("names CPUs outside the mask, which is 1,65", self.stderr)
 
     def test_a_binding_by_level_is_dealt_again(self):
         self.assertEqual(self.cpus(2, mpirun=("--bind-to", "hwthread"), OMP_PLACES="cores"),
@@ -37,7 +39,7 @@ class Cores(RanksCase):
 
     def test_a_request_for_more_threads_than_are_near_is_met(self):
         first, second = self.cpus(2, OMP_NUM_THREADS="48")
-        self.assertEqual((len(first), len(second), len({*first, *second})), (48, 48, 96))
+        self.assertEqual((len(first), len(second), len({*first, *second})), (64, 64, 128))
         self.assertLessEqual(set(numbers("48-63")), set(first))
         self.assertLessEqual(set(numbers("16-31")), set(second))
 

@@ -128,7 +128,7 @@ class Hip(ProgramCase):
     def test_a_node_warns_once_and_the_program_runs(self):
         statuses, stderr = self.launch_ranks("frontier", 16, self.hip("gfx1030"))
         self.assertEqual(statuses, [0] * 16)
-        self.assertRegex(stderr, r"\Agpurun: [^\n]*gfx1030[^\n]*--offload-arch=gfx90a\n\Z")
+        self.assertRegex(stderr, r"\Agpurun: [^\n]*gfx1030[^\n]*--offload-arch=gfx90a [^\n]*\n\Z")
 
     def test_strict_stops_also_the_rank_whose_gpu_fits(self):
         statuses, _ = self.launch_ranks("workstation", 2, "--strict", self.hip("gfx1030"))

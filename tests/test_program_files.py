@@ -83,13 +83,13 @@ class Files(ProgramCase):
             done = self.succeed(on("frontier", "env", f"PATH={path}", GPURUN, "app"), cwd=top)
             self.assertIn(f"built for {target} ", done.stderr)
 
-    def test_a_script_or_a_wrapper_launches_in_silence(self):
+    def test_a_script_launches_in_silence_and_a_program_is_read_behind_env(self):
         program, script = self.built_for("gfx942"), f"{self.scratch()}/script"
         with open(script, "w") as out:
             out.write(f"#!/bin/sh\nexec {program}\n")
         os.chmod(script, 0o755)
-        for command in [script], ["env", program]:
-            self.assertEqual(self.launch_ranks("frontier", 1, "--strict", *command), ([0], ""))
+        self.assertEqual(self.launch_ranks("frontier", 1, "--strict", script), ([0], ""))
+        self.assertIn("built for gfx942", self.launch_ranks("frontier", 1, "env", program)[1])
 
     def test_what_is_no_file_is_not_waited_for(self):
         fifo = f"{self.scratch()}/fifo"

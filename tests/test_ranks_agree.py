@@ -30,8 +30,10 @@ class Agreement(NodeCase):
     def run_ranks(self, ranks):
         return [self.got(rank.machine, *rank.chain) for rank in ranks]
 
-    def assert_cores_are_disjoint(self, machine, ranks, pool):
-        cores = [core for rank in ranks for core in cores_of(machine, rank.cpus)]
+    def assert_cores_are_disjoint(self, machine, ranks, pool, may_stay=False):
+        """Ranks that cannot know the others' GPUs may stay on a mask of the whole pool."""
+        cores = [core for rank in ranks for core in cores_of(machine, rank.cpus)
+                 if not may_stay or set(cores_of(machine, rank.cpus)) != set(pool)]
         self.assertEqual(len(cores), len(set(cores)), [rank.cpus for rank in ranks])
         self.assertLessEqual(set(cores), set(pool))
 
@@ -85,7 +87,7 @@ class Launchers(Agreement):
             with self.subTest(name, machine=machine, level=level, cores=joined(cores), gpus=chosen):
                 ranks = self.run_ranks(launch(name, machine, [part], level, cores))
                 self.assertEqual([rank.gpus for rank in ranks], [[gpu] for gpu in chosen])
-                self.assert_cores_are_disjoint(machine, ranks, cores)
+                self.assert_cores_are_disjoint(machine, ranks, cores, may_stay=True)
                 self.assert_cus_are_disjoint(machine, ranks, False)
 
 
@@ -111,7 +113,8 @@ class Slurm(Agreement):
                 self.assertLessEqual(set(rank.gpus), set(granted))
                 if keeps:
                     self.assertEqual(rank.gpus, granted)
-            self.assert_cores_are_disjoint(step.machine, ranks, sum(task_cores(step), []))
+            self.assert_cores_are_disjoint(step.machine, ranks, sum(task_cores(step), []),
+                                           may_stay=not known)
             self.assert_cus_are_disjoint(step.machine, ranks, known)
 
     def test_tasks_that_all_have_the_steps_gpus_divide_them(self):

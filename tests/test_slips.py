@@ -46,7 +46,10 @@ class Slips(Case):
     def test_a_lone_process_keeps_openmps_default_device(self):
         seen, _ = self.witnesses("frontier", "gpurun", "witness", OMP_DEFAULT_DEVICE="2",
                                  ROCR_VISIBLE_DEVICES="1,3,5")
-        self.assertEqual([gpu["index"] for gpu in seen[0]["gpus"]], [5])
+        self.assertEqual([gpu["index"] for gpu in seen[0]["gpus"]], [1, 3, 5])
+        self.assertEqual(seen[0]["env"]["OMP_DEFAULT_DEVICE"], "2")
+        seen, _ = self.witnesses("frontier", "gpurun", "witness", OMP_DEFAULT_DEVICE="2")
+        self.assertEqual([gpu["index"] for gpu in seen[0]["gpus"]], [2])
         self.assertNotIn("OMP_DEFAULT_DEVICE", seen[0]["env"])
 
     def test_md_takes_all(self):

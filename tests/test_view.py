@@ -73,7 +73,7 @@ class Text(View):
         self.assertEqual(picture_of(text), [
             "NUMA 0, socket 0", "0-3 0 0 1 1 GPU 0 [ 0: 55 CUs ][ 1: 55 CUs ]",
             "NUMA 1, socket 1", "4-7 2 2 2 2 GPU 1 [ 2: 110 CUs ]"])
-        self.assertEqual(remarks_of(text), "Idle: nothing")
+        self.assertRegex(remarks_of(text), "^Idle: nothing Warning: 3 ranks do not divide evenly")
 
     def test_a_gpu_is_drawn_beside_the_l3_group_that_it_is_wired_to(self):
         picture = picture_of(self.show(MI250X, 8))
@@ -82,7 +82,7 @@ class Text(View):
 
     def test_what_is_idle_is_told_from_what_is_not_the_jobs(self):
         text = self.show(self.write(saved_node([DIE], [DIE, DIE])), 1, "--cpus", "1-6",
-                         ROCR_VISIBLE_DEVICES="0,1")
+                         "--gpus-per-rank", "1", ROCR_VISIBLE_DEVICES="0,1")
         self.assertEqual(picture_of(text), [
             "NUMA 0, socket 0", "0-3 x 0 0 0 GPU 0 [ 0: 110 CUs ]",
             "NUMA 1, socket 1", "4-7 . . . x GPU 1 [ idle ]", "GPU 2 [ not the job's ]",
@@ -134,7 +134,7 @@ class Text(View):
                                         "locality unknown GPU 0 [ 0: 110 CUs ]"])
 
     def test_the_page_ends_with_the_notes_of_the_json(self):
-        machine, env = self.write(saved_node([])), dict(OMP_NUM_THREADS="9")
+        machine, env = self.write(saved_node([])), dict(OMP_NUM_THREADS="9", OMP_PLACES="{0}")
         plan = json.loads(self.show(machine, 2, "--json", "-vv", **env))
         remarks = remarks_of(self.show(machine, 2, "-vv", **env))
         for key, label in dict(warnings="Warning", advice="Advice", reasons="Why").items():
@@ -194,8 +194,8 @@ class Svg(View):
 
     def test_the_picture_in_the_docs_is_what_gpurun_draws(self):
         with open(f"{ROOT}/docs/plan.svg") as file:
-            self.assertEqual(file.read(), self.show(MI250X, 12, "--svg"),
-                             "run: gpurun --machine examples/mi250x.xml --plan 12 --svg")
+            self.assertEqual(file.read(), self.show(MI250X, 16, "--svg"),
+                             "run: gpurun --machine examples/mi250x.xml --plan 16 --svg")
 
     def test_names_stay_text_in_every_view(self):
         name = '</text>&"\\\u00e9'
@@ -216,7 +216,8 @@ class Json(View):
         plan = self.plan_file(self.two_dies(), 3)
         rank = plan.pop("ranks")[2]
         env = rank.pop("env")
-        self.assertEqual(plan, {"format": 1, "warnings": [], "advice": [], "unknowns": None})
+        self.assertEqual(len(plan.pop("warnings")), 1)
+        self.assertEqual(plan, {"format": 1, "advice": [], "unknowns": None})
         self.assertEqual(rank, {"rank": 2, "cpus": [4, 5, 6, 7], "numa": [1], "nic": None, "gpus": [
             {"index": 1, "pci": "0000:02:00.0", "cus": 110, "cu_mask": None, "mps_percent": None}]})
         self.assertEqual(env["ROCR_VISIBLE_DEVICES"], "1")

@@ -22,6 +22,12 @@ void idset_intersect(struct idset *set, const struct idset *other)
         set->words[i] &= other->words[i];
 }
 
+void idset_subtract(struct idset *set, const struct idset *other)
+{
+    for (size_t i = 0; i < LENGTH(set->words); i++)
+        set->words[i] &= ~other->words[i];
+}
+
 bool idset_equal(const struct idset *a, const struct idset *b)
 {
     return memcmp(a, b, sizeof *a) == 0;

@@ -37,6 +37,7 @@ static inline void idset_add(struct idset *set, unsigned id)
 void idset_add_range(struct idset *set, unsigned first, unsigned count);
 void idset_unite(struct idset *set, const struct idset *other);
 void idset_intersect(struct idset *set, const struct idset *other);
+void idset_subtract(struct idset *set, const struct idset *other);
 bool idset_equal(const struct idset *a, const struct idset *b);
 bool idset_includes(const struct idset *set, const struct idset *subset);
 unsigned idset_count(const struct idset *set);

@@ -9,12 +9,13 @@
 void notes_add(struct notes *notes, enum note_kind kind, unsigned speaker, const char *format, ...)
 {
     struct note note = {.kind = kind, .speaker = speaker};
+    char text[sizeof note.text];
     va_list args;
 
     va_start(args, format);
-    vsnprintf(note.text, sizeof note.text, format, args);
+    vsnprintf(text, sizeof text, format, args);
     va_end(args);
-    text_make_printable(note.text);
+    text_escape(note.text, sizeof note.text, text);
     for (unsigned i = 0; i < notes->count; i++)
         if (strcmp(notes->items[i].text, note.text) == 0)
             return;
@@ -25,6 +26,12 @@ void notes_add(struct notes *notes, enum note_kind kind, unsigned speaker, const
     }
     notes->items = items;
     notes->items[notes->count++] = note;
+}
+
+void notes_claim(struct notes *notes, unsigned first)
+{
+    for (; first < notes->count; first++)
+        notes->items[first].speaker = SPEAKER_SELF;
 }
 
 void notes_free(struct notes *notes)

@@ -115,7 +115,8 @@ void text_copy(char *buffer, size_t size, struct text text)
     buffer[length] = '\0';
 }
 
-size_t text_printable_length(const char *string)
+/* The bytes and the code of the UTF-8 character that the string starts with; 0 unless printable. */
+static size_t decode(const char *string, uint32_t *decoded)
 {
     const unsigned char *c = (const unsigned char *)string;
     static const uint32_t lowest[] = {0, 0x20, 0xa0, 0x800, 0x10000};
@@ -129,7 +130,48 @@ size_t text_printable_length(const char *string)
     }
     bool forbidden = code == 0x7f || (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe ||
                      code == 0xffff || code > 0x10ffff;
+    *decoded = code;
     return code < lowest[length] || forbidden ? 0 : length;
+}
+
+size_t text_printable_length(const char *string)
+{
+    return decode(string, &(uint32_t){0});
+}
+
+/* Blanks other than the space, joiners, marks of direction and the byte order mark. */
+static bool is_invisible(uint32_t code)
+{
+    return code == 0xa0 || code == 0xad || (code >= 0x2000 && code <= 0x200f) ||
+           (code >= 0x2028 && code <= 0x202f) || (code >= 0x205f && code <= 0x206f) ||
+           code == 0x3000 || code == 0xfeff;
+}
+
+const char *text_escape(char *buffer, size_t size, const char *string)
+{
+    static const char controls[] = "\t\n\r", letters[] = "tnr";
+    size_t used = 0;
+
+    for (size_t length; *string; string += MAX(length, 1)) {
+        const char *control = strchr(controls, *string);
+        char shown[sizeof "\\u0000"];
+        uint32_t code = 0;
+
+        length = decode(string, &code);
+        if (control)
+            text_format(shown, sizeof shown, "\\%c", letters[control - controls]);
+        else if (length == 0)
+            text_format(shown, sizeof shown, "\\x%02x", (unsigned char)*string);
+        else if (is_invisible(code))
+            text_format(shown, sizeof shown, "\\u%04x", code);
+        else
+            text_copy(shown, sizeof shown, (struct text){string, length});
+        if (used + strlen(shown) >= size)
+            break;
+        used = (size_t)(stpcpy(buffer + used, shown) - buffer);
+    }
+    buffer[used] = '\0';
+    return buffer;
 }
 
 void text_make_printable(char *string)

@@ -58,6 +58,10 @@ size_t text_printable_length(const char *string);
  * string stays text on a terminal and in JSON or XML. */
 void text_make_printable(char *string);
 
+/* Copies as much as fits, with what cannot be seen spelt out as in C: "\r", "\xff", "\u00a0". For
+ * messages, which must show what is wrong with a value. Returns `buffer`. */
+const char *text_escape(char *buffer, size_t size, const char *string);
+
 /* Builds a string in the caller's buffer. What does not fit is cut off, and marked with "...". */
 struct strbuf {
     char *text;

@@ -6,14 +6,16 @@
 #include <ctype.h>
 #include <string.h>
 
-unsigned omp_threads(char *const *env)
+unsigned job_own_threads(const struct job *job)
 {
-    struct text levels = env_text(env, "OMP_NUM_THREADS"), outermost;
-    unsigned threads = 0;
+    return launch_read_threads(env_get(job->facts->env, "OMP_NUM_THREADS"));
+}
 
-    text_split(&levels, ',', &outermost);
-    text_to_unsigned(outermost, &threads);
-    return threads;
+unsigned job_common_threads(const struct job *job)
+{
+    const struct launch *launch = &job->facts->launch;
+
+    return launch->threads_are_common ? job_own_threads(job) : launch->launchers_threads;
 }
 
 static bool openmp_names_cpus(char *const *env)
@@ -110,4 +112,45 @@ bool cpu_pool_choose(struct job *job, struct error *err)
                     idset_format(&cpus, owned, sizeof owned));
     return make_pool(job, cpus, err) && (job->problem.cores.count > 0 ||
                                          cpu_pool_keep(job, "the topology has none of them", err));
+}
+
+/* Ranks whose lists or programs are their own may each decide otherwise, and some stay where the
+ * launcher bound them. So a rank changes only a mask that it shares, and only for what serves it.
+ * It leaves that mask only if there are so many ranks that none has a mask to itself. */
+static const char *find_reason_to_stay(const struct job *job)
+{
+    const struct launch *launch = &job->facts->launch;
+    const struct problem *problem = &job->problem;
+    const uint64_t all_masks = (uint64_t)idset_count(&launch->own_cpus) * launch->ranks;
+    const uint64_t pool = idset_count(&launch->job_cpus);
+    unsigned cores;
+    const struct idset cpus = job_cpus(job, problem->own_need, &cores);
+
+    if (idset_includes(&launch->own_cpus, &cpus) ? all_masks <= pool
+                                                 : all_masks < 2 * pool || job->parts != PARTS_ONE)
+        return "other ranks may stay on the CPUs that the launcher gave them";
+    if (job->plan.ranks[problem->own_need].is_far)
+        return "the cores of its number are far from its GPU";
+    return job_own_threads(job) > MAX(cores, problem->cores.count / launch->ranks)
+               ? "its part of the cores is too small for its threads"
+               : NULL;
+}
+
+bool cpu_pool_confine(struct job *job, struct error *err)
+{
+    const struct launch *launch = &job->facts->launch;
+    const bool may_differ =
+        job->parts == PARTS_FIXED || (!job->peers.are_all && job->peers.ranks == RANKS_UNKNOWN);
+    const char *reason = NULL;
+
+    if (job->plan.division == DIVISION_UNSAFE)
+        reason = "moving it nearer to its GPU could put it on another rank's cores";
+    else if (may_differ && !job->keep_reason && launch->ranks > 1 &&
+             job->facts->settings->cores.length == 0)
+        reason = find_reason_to_stay(job);
+    if (!reason)
+        return true;
+    job->plan.ranks[job->problem.own_need].core_count = 0;
+    job->plan.ranks[job->problem.own_need].is_far = false;
+    return cpu_pool_keep(job, reason, err);
 }

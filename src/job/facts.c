@@ -1,6 +1,7 @@
 #include "job/facts.h"
 
 #include "base/env.h"
+#include "process/lease/lease.h"
 
 static bool shows_node(const struct settings *settings)
 {
@@ -46,6 +47,13 @@ static bool read_launch(struct facts *facts, bool for_library, struct error *err
         return false;
     if (override.imagined)
         return true;
+    struct nesting *outer = &launch->outer;
+
+    /* A child that has closed the lease's descriptor can outlive it. */
+    outer->lease_ended = settings->lease_slots && outer->leased && outer->lease_holder.length > 0 &&
+                         !lease_is_held(settings, outer->lease_holder);
+    if (outer->lease_ended)
+        outer->leased = outer->placed = false;
     /* A lease that is held already covers this process too, as does a grant of CTest's. */
     if (launch->outer.leased || idset_count(&launch->granted_gpus) > 0)
         facts->lease_slots = 0;
@@ -66,6 +74,7 @@ bool facts_read(struct facts *facts, struct settings *settings, const struct mac
     *facts = (struct facts){settings, machine, .env = env_copy(environ)};
     if (!facts->env)
         return fail_memory(err);
+    facts->command = command_find(settings->argv, env_get(facts->env, "PATH"));
     if (!machine && (settings->machine_file ? machine_file_load(own, settings->machine_file, &cause)
                                             : machine_read(own, facts->env, &cause))) {
         facts->machine = own;
@@ -83,9 +92,10 @@ bool facts_read(struct facts *facts, struct settings *settings, const struct mac
         nesting_find_expired(&facts->launch.outer, facts->env, settings, facts->machine->boot_id);
     for (const char *const *name = facts->launch.outer.expired; *name; name++)
         env_remove(facts->env, *name);
-    if (machine ? !machine->described : *settings->argv != NULL)
-        program_read(&facts->program, machine ? "/proc/self/exe" : *settings->argv,
-                     env_get(facts->env, "PATH"));
+    if (machine && !machine->described)
+        program_read(&facts->program, "/proc/self/exe", NULL);
+    else if (*settings->argv)
+        program_read(&facts->program, *facts->command.argv, facts->command.path);
     return true;
 }
 

@@ -9,8 +9,9 @@ struct facts {
     const struct machine *machine;
     char **env; /* the user's variables, without those that expired with an outer gpurun */
     struct launch launch;
-    struct program program;
-    unsigned lease_slots; /* on each GPU, or 0 if no lease is to be taken */
+    struct command command;
+    struct program program; /* that command's */
+    unsigned lease_slots;   /* on each GPU, or 0 if no lease is to be taken */
 
     struct machine read_machine; /* what `machine` points to, unless the caller had one */
     bool lacks_machine;          /* the failure was only that this node could not be read */

@@ -22,6 +22,7 @@ void gpu_pool_read(struct gpu_pool *pool, unsigned vendor, const struct list_rea
     pool->gpus = pool->runtime_gpus = gpu_list_of_vendor(reading->machine, vendor);
     vendors[vendor]->variables->read_pool(reading, pool);
     pool->listed = pool->gpus.count;
+    pool->listed_gpus = pool->gpus;
 }
 
 void gpu_pool_warn_of_item(struct notes *notes, char *const *env, const char *name,
@@ -130,6 +131,45 @@ static void keep_granted(struct job *job)
     note_reason(&job->notes, "the GPUs are those of CTest's resource groups");
 }
 
+/* A device cgroup renumbers the GPUs, and has then done the scheduler's work. */
+static void keep_scheduled(struct job *job)
+{
+    const struct launch *launch = &job->facts->launch;
+    struct gpu_pool *pool = &job->pool;
+    struct gpu_list kept = {0};
+
+    if (!launch->schedulers_grant || pool->has_list ||
+        job->facts->machine->hidden_gpus[pool->vendor] > 0)
+        return;
+    IDSET_FOREACH (index, &launch->schedulers_gpus)
+        if (index < pool->gpus.count)
+            gpu_list_add(&kept, pool->gpus.at[index]);
+    if (kept.count == 0 || kept.count < idset_count(&launch->schedulers_gpus)) {
+        note_warning(&job->notes,
+                     "%.100s does not name GPUs of this node by number, so all %u are used",
+                     launch->schedulers_grant, pool->gpus.count);
+        return;
+    }
+    pool->gpus = pool->listed_gpus = kept;
+    pool->listed = kept.count;
+    pool->has_list = true;
+    note_reason(&job->notes, "the GPUs are those of %.100s", launch->schedulers_grant);
+}
+
+bool gpu_pool_is_kept(const struct job *job)
+{
+    const struct launch *launch = &job->facts->launch;
+    const struct settings *settings = job->facts->settings;
+    /* A cgroup that holds just the job's GPUs is a list too. */
+    const bool has_list =
+        job->pool.has_list || job->facts->machine->hidden_gpus[job->pool.vendor] > 0;
+
+    return launch->ranks == 1 && !job->facts->lease_slots && settings->gpus_per_rank == 0 &&
+           (idset_count(&launch->granted_gpus) > 0 ||
+            (has_list && !launch->is_remainder && !settings->biased &&
+             settings->order != ORDER_MODULO));
+}
+
 static void rotate(struct gpu_list *list, unsigned by)
 {
     const struct gpu_list old = *list;
@@ -172,7 +212,7 @@ static void narrow(struct job *job)
                          facts->settings->device_types);
     }
     /* The program counts the whole list. */
-    if (job->visible == VISIBLE_ALL || follow_default_device(job))
+    if (job->visible == VISIBLE_ALL || gpu_pool_is_kept(job) || follow_default_device(job))
         return;
     if (follows_program(facts) && !pool->anonymous)
         prefer(job, runs_program, "GPUs that the program has no code for are left out");
@@ -219,8 +259,13 @@ void gpu_pool_choose(struct job *job)
     } else if (facts->machine->gpu_count == 0) {
         warn_of_no_gpu(job);
     } else {
-        gpu_pool_read(&job->pool, choose_vendor(job),
+        const unsigned vendor = choose_vendor(job), first_note = job->notes.count;
+
+        gpu_pool_read(&job->pool, vendor,
                       &(struct list_reading){facts->machine, facts->env, &job->notes, false});
+        if (facts->launch.lists != LISTS_COMMON)
+            notes_claim(&job->notes, first_note);
+        keep_scheduled(job);
         if (job->pool.listed > 0)
             narrow(job);
     }

@@ -9,65 +9,10 @@ static enum visible choose_visible(const struct facts *facts)
 
     if (settings->visible != VISIBLE_DEFAULT)
         return settings->visible;
-    return facts->launch.picks_device && settings->gpus_per_rank <= 1 && !facts->lease_slots
+    return facts->launch.picks_device && settings->gpus_per_rank <= 1 && !facts->lease_slots &&
+                   settings->gpu_map.length == 0
                ? VISIBLE_ALL
                : VISIBLE_OWN;
-}
-
-static unsigned count_gpus_per_rank(struct job *job)
-{
-    const struct launch *launch = &job->facts->launch;
-    const unsigned asked = job->facts->settings->gpus_per_rank, have = job->pool.gpus.count;
-    bool granted = launch->ranks == 1 && idset_count(&launch->granted_gpus) > 0;
-
-    if (launch->outer.placed || asked == ALL_GPUS ||
-        (asked == 0 && (job->peers.keep_list || granted) && job->visible != VISIBLE_ALL))
-        return have;
-    if (asked > have && have > 0)
-        note_warning(&job->notes, "%u GPUs for each rank were asked for, but there %s only %u",
-                     asked, have == 1 ? "is" : "are", have);
-    return MIN(MAX(asked, 1), have);
-}
-
-static void form_sets(struct job *job)
-{
-    struct gpu_sets *sets = &job->problem.sets;
-
-    job->gpus_per_rank = count_gpus_per_rank(job);
-    gpu_sets_form(sets, job->facts->machine, &job->pool.gpus, job->gpus_per_rank);
-    for (unsigned i = 0; i < sets->members.count; i++)
-        sets->near[i] = gpu_pool_near(job, sets->members.at[i]);
-}
-
-/* A lease has a need for each slot. Where it is not known who else is there, each set of GPUs has
- * one, and ranks take them in turn. */
-static bool list_needs(struct job *job, struct error *err)
-{
-    const struct settings *settings = job->facts->settings;
-    const struct launch *launch = &job->facts->launch;
-    struct problem *problem = &job->problem;
-    const unsigned sets = problem->sets.count, slots = job->facts->lease_slots;
-    const unsigned cpus = MAX(omp_threads(job->facts->env), launch->cpus_per_rank);
-    const struct core_request request = {(uint16_t)MIN(cpus, UINT16_MAX),
-                                         (uint16_t)launch->cores_per_rank};
-    const unsigned count = slots || job->peers.ranks == RANKS_UNKNOWN ? MAX(sets * MAX(slots, 1), 1)
-                                                                      : job->peers.ranks;
-
-    /* A bias is meant to keep two jobs apart, which spreading each over the node would undo. */
-    job->in_turn = settings->order == ORDER_MODULO || job->visible == VISIBLE_ALL ||
-                   (settings->biased && count < sets);
-    problem->cyclic = settings->order == ORDER_CYCLIC || job->in_turn;
-    problem->need_count = count;
-    problem->own_need = job->peers.rank % count;
-    if (!(problem->needs = calloc(count, sizeof *problem->needs)))
-        return fail_memory(err);
-    for (unsigned i = 0; i < count; i++)
-        problem->needs[i] = (struct need){sets == 0                 ? NO_GPUS
-                                          : !slots && !job->in_turn ? ANY_GPUS
-                                          : problem->cyclic         ? i % sets
-                                                                    : i / slots,
-                                          request};
-    return true;
 }
 
 /* Any of these is a choice of cards, which a second one could contradict. Cray MPICH's count cards
@@ -105,30 +50,52 @@ static bool pose_problem(struct job *job, struct error *err)
                      "have only its GPU and cores; put gpurun after the launcher alone");
     problem->machine = job->facts->machine;
     problem->weights = settings->share_count ? settings->shares : NULL;
-    problem->uses_all_cores = settings->bind == BIND_ALL;
+    /* In a job of parts, the option may be this one's alone. */
+    problem->uses_all_cores = settings->bind == BIND_ALL && job->parts == PARTS_ONE;
     gpu_pool_choose(job);
     if (!cpu_pool_choose(job, err))
         return false;
     peers_find(job);
-    form_sets(job);
+    job->follows_cpus = (launch->is_pinned || settings->bind == BIND_KEEP) &&
+                        !problem->others.exist && launch->mask_count == launch->ranks &&
+                        settings->order == ORDER_BLOCK;
+    if (!launch->threads_are_common)
+        problem->own_cores =
+            job_own_threads(job) ? MAX(job_own_threads(job), launch->cores_per_rank) : 0;
+    if (settings->bind == BIND_ALL && !problem->uses_all_cores)
+        problem->own_cores = IDSET_LIMIT;
     problem->assigns_nics = settings->nic && can_assign_nics(job);
-    return list_needs(job, err);
+    return needs_list(job, err);
+}
+
+/* Ranks without GPUs may not run gpurun at all. */
+static unsigned find_speaker(const struct job *job)
+{
+    for (unsigned need = 0;
+         !job->problem.others.exist && !job->facts->lease_slots && need < job->problem.need_count;
+         need++)
+        if (job->plan.ranks[need].gpu_set != NO_GPUS)
+            return need;
+    return job->parts == PARTS_FIXED ? job->facts->launch.rank : 0;
 }
 
 bool job_plan(struct job *job, const struct facts *facts, struct error *err)
 {
-    *job = (struct job){.facts = facts, .visible = choose_visible(facts)};
-    if (!pose_problem(job, err) || !plan_make(&job->plan, &job->problem, err))
+    *job = (struct job){
+        .facts = facts,
+        .parts = settings_describe_ranks(facts->settings) ? PARTS_ONE : facts->launch.parts,
+        .visible = choose_visible(facts),
+    };
+    if (!pose_problem(job, err) || !plan_make(&job->plan, &job->problem, err) ||
+        !cpu_pool_confine(job, err))
         return false;
-    if (job->plan.division == DIVISION_UNSAFE &&
-        !cpu_pool_keep(job, "moving it nearer to its GPU could put it on another rank's cores",
-                       err))
-        return false;
+    job->speaker = find_speaker(job);
     site_review_gpus(job);
     review_gpus(job);
     if (!review_sharing(job, err))
         return false;
     review_cores(job);
+    review_threads(job);
     review_targets(job);
     if (facts->settings->strict && notes_warning(&job->notes, 0))
         return fail(err, "%s (--strict)", notes_warning(&job->notes, 0));
@@ -161,7 +128,7 @@ struct cu_share job_cu_share(const struct job *job, unsigned need, const struct 
 {
     const struct rank_plan *rank = &job->plan.ranks[need];
 
-    if (!job->splits || rank->sharers < 2)
+    if (!job->splits || rank->sharers < 2 || job->problem.sets.at[rank->gpu_set].count > 1)
         return (struct cu_share){0};
     return cu_share(gpu, rank->slot, rank->sharers, job->problem.weights);
 }

@@ -9,8 +9,9 @@
 struct gpu_pool {
     unsigned vendor;
     struct gpu_list gpus;
-    unsigned listed; /* how many the variables leave, before gpurun's own narrowing */
-    bool has_list;   /* a variable chose them */
+    unsigned listed;             /* how many the variables leave, before gpurun's own narrowing */
+    struct gpu_list listed_gpus; /* and which */
+    bool has_list;               /* a variable chose them */
     /* What the runtime lists, where a layer above it can hide more. Masks count these. */
     struct gpu_list runtime_gpus;
     bool takes_turns; /* the driver runs a GPU's processes one at a time */
@@ -25,7 +26,7 @@ struct gpu_pool {
 struct peers {
     bool are_all;           /* they are all of the node's */
     unsigned rank, ranks;   /* this is number `rank` of them; RANKS_UNKNOWN if nothing tells */
-    bool keep_list;         /* the scheduler meant all of it for each rank */
+    bool keep_list;         /* all of it may be meant for each rank */
     unsigned most_per_list; /* the most ranks that any list has, or 0 if that is not known to all */
     bool crowded;           /* ranks must be sharing GPUs, but it is not known which */
 };
@@ -34,6 +35,9 @@ struct job {
     const struct facts *facts;
     struct gpu_pool pool;
     struct peers peers;
+    enum parts parts;        /* the launch's, unless options say what each rank needs */
+    bool follows_cpus;       /* ranks keep CPUs that all know, and take the GPUs next to them */
+    unsigned speaker;        /* the rank that reports the node's faults */
     enum visible visible;    /* never VISIBLE_DEFAULT */
     unsigned gpus_per_rank;  /* 0 on a node without GPUs */
     const char *keep_reason; /* why ranks keep the CPUs they have, or NULL */

@@ -91,24 +91,20 @@ static struct core_span part_around(const struct job *job, unsigned at, enum par
                              : socket_span(topology, near.first);
 }
 
-/* The scheduler's socket is the widest part of the node whose GPUs are all in this rank's list. */
-static struct idset closest_cpus(const struct job *job)
+/* The CPUs of that part of the node, if it can be the socket whose GPUs this rank was given: its
+ * GPUs are those of the list, but for any that the job lacks. */
+static bool find_socket(const struct job *job, enum part part, struct idset *cpus)
 {
     const struct node_gpus *node = &job->problem.others.gpus;
-    struct idset cpus = {0};
+    const struct core_span span = part_around(job, job->pool.gpus.at[0], part);
+    const unsigned lacking = node->count - MIN(node->count, job->facts->launch.job_gpus);
+    unsigned gpus = 0;
 
-    for (enum part part = 0; part < PART_COUNT; part++) {
-        struct core_span span = part_around(job, job->pool.gpus.at[0], part);
-        unsigned gpus = 0;
-
-        for (unsigned place = 0; place < node->count; place++)
-            gpus += span_has(span, node->near[place].first);
-        if (gpus == job->pool.listed) {
-            topology_add_cpus(&job->facts->machine->topology, span, &cpus);
-            break;
-        }
-    }
-    return cpus;
+    for (unsigned place = 0; place < node->count; place++)
+        gpus += span_has(span, node->near[place].first);
+    topology_add_cpus(&job->facts->machine->topology, span, cpus);
+    /* A part that leaves no room for the job's other GPUs is wider than the socket. */
+    return gpus >= job->pool.listed && gpus - job->pool.listed <= lacking;
 }
 
 /* How many ranks have a CPU in the part around each of this rank's GPUs. */
@@ -134,11 +130,14 @@ static unsigned count_close_to_all(const struct job *job, enum part part)
     return count;
 }
 
-static bool find_closest(const struct job *job, struct peers *peers)
+static bool find_closest_in(const struct job *job, enum part socket, struct peers *peers)
 {
     const struct launch *launch = &job->facts->launch;
-    const struct idset near = closest_cpus(job);
+    struct idset near = {0};
 
+    peers->ranks = 0;
+    if (!find_socket(job, socket, &near))
+        return false;
     for (unsigned rank = 0; rank < launch->mask_count; rank++) {
         struct idset mask = launch_rank_cpus(launch, rank);
         bool inside = idset_includes(&near, &mask);
@@ -158,6 +157,32 @@ static bool find_closest(const struct job *job, struct peers *peers)
             return false;
     }
     return peers->ranks > 0;
+}
+
+/* The widest part of the node that fits all that is known is taken for the socket. */
+static bool find_closest(const struct job *job, struct peers *peers)
+{
+    for (enum part socket = 0; socket < PART_COUNT; socket++)
+        if (find_closest_in(job, socket, peers))
+            return true;
+    return false;
+}
+
+/* Slurm gives out GPUs of their own in the order of the ranks. Whether no such choice among the
+ * node's GPUs would leave each rank near its first. */
+static bool must_be_misplaced(const struct job *job)
+{
+    const struct launch *launch = &job->facts->launch;
+    const struct topology *topology = &job->facts->machine->topology;
+    const struct node_gpus *node = &job->problem.others.gpus;
+    unsigned rank = 0;
+
+    for (unsigned place = 0; place < node->count && rank < launch->mask_count; place++) {
+        const struct idset mask = launch_rank_cpus(launch, rank);
+
+        rank += topology_is_near(topology, node->near[place], &mask);
+    }
+    return rank < launch->mask_count;
 }
 
 /* Whether every rank has all the job's GPUs. Ranks that do have them all agree. A binding that
@@ -184,20 +209,24 @@ static struct peers find_scheduled(struct job *job)
 {
     const struct launch *launch = &job->facts->launch;
     const unsigned listed = job->pool.listed;
+    const bool may_be_own = (uint64_t)listed * launch->ranks <= launch->job_gpus;
     struct peers peers = {.keep_list =
                               launch->lists != LISTS_CLOSEST && launch->lists != LISTS_UNSTATED};
-    const struct peers unknown = {.rank = launch->rank,
-                                  .keep_list = peers.keep_list,
-                                  .crowded = launch->ranks > launch->job_gpus};
+    const struct peers unknown = {
+        .rank = launch->rank,
+        .keep_list = peers.keep_list || may_be_own ||
+                     (launch->lists == LISTS_CLOSEST && launch->ranks <= launch->job_gpus),
+        .crowded = launch->ranks > launch->job_gpus};
     bool known = false;
 
     if (launch->lists == LISTS_PRIVATE) {
         peers.ranks = peers.most_per_list = 1;
-        known = (uint64_t)listed * launch->ranks <= launch->job_gpus;
+        known = may_be_own;
     } else if (launch->lists == LISTS_MAPPED) {
         known = listed == 1 && find_mapped(launch, &peers);
     } else if (launch->lists == LISTS_CLOSEST) {
         known = find_closest(job, &peers);
+        peers.keep_list = peers.ranks == 1;
     }
     if (known)
         note_reason(&job->notes, "%s dealt the GPUs (%s), and %u rank%s this list",
@@ -214,7 +243,10 @@ static struct peers find_scheduled(struct job *job)
 static struct peers find_peers(struct job *job)
 {
     const struct launch *launch = &job->facts->launch;
-    const struct peers all = {true, launch->rank, .ranks = launch->ranks};
+    /* Of a part that may not run gpurun, it is not known whether it uses a GPU. */
+    const struct peers all = {true, launch->rank,
+                              job->parts == PARTS_FIXED ? RANKS_UNKNOWN : launch->ranks,
+                              .keep_list = gpu_pool_is_kept(job)};
     const unsigned listed = job->pool.listed;
 
     if (launch->outer.placed)
@@ -233,8 +265,9 @@ static struct peers find_peers(struct job *job)
 
     /* Lists of several GPUs that are each rank's own would have to fit into the node. */
     unsigned total = count_node_gpus(job);
-    if (listed == total ||
-        (launch->lists == LISTS_DISJOINT && listed > 1 && (uint64_t)listed * launch->ranks > total))
+    bool may_be_own = (uint64_t)listed * launch->ranks <= total;
+
+    if (listed == total || (launch->lists == LISTS_DISJOINT && listed > 1 && !may_be_own))
         return all;
     note_reason(&job->notes,
                 "no CUs are split: this rank sees %u of the node's %u GPUs, and %s or a wrapper "
@@ -242,7 +275,8 @@ static struct peers find_peers(struct job *job)
                 listed, total, launch->launcher);
     /* With a GPU for each rank in it, ranks end up apart whether they have one list or not. */
     return (struct peers){.rank = launch->rank,
-                          .most_per_list = launch->ranks <= listed,
+                          .keep_list = may_be_own,
+                          .most_per_list = !may_be_own && launch->ranks <= listed,
                           .crowded = launch->ranks > total};
 }
 
@@ -252,9 +286,10 @@ void peers_find(struct job *job)
     struct other_ranks *others = &job->problem.others;
 
     job->peers = find_peers(job);
-    others->exist = !job->peers.are_all || launch->ranks == RANKS_UNKNOWN;
+    others->exist = !job->peers.are_all || job->peers.ranks == RANKS_UNKNOWN;
     others->own_rank = launch->rank;
-    others->ranks = launch->ranks;
+    others->ranks = job->peers.are_all ? job->peers.ranks : launch->ranks;
+    others->are_misplaced = launch->lists == LISTS_PRIVATE && must_be_misplaced(job);
     others->most_per_set = job->pool.anonymous ? 0 : job->peers.most_per_list;
     others->use_all_gpus = launch->job_gpus >= others->gpus.count;
     /* The scheduler knew all the ranks' GPUs when it chose their masks. */

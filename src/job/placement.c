@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { VARIABLES_STEP = 16 };
+
 static unsigned variable_find(const struct placement *placement, const char *name)
 {
     unsigned i = 0;
@@ -21,14 +23,22 @@ static void variable_store(struct draft *draft, const char *name, char *value)
     struct placement *placement = draft->placement;
     unsigned i = variable_find(placement, name);
 
-    if (i == MAX_VARIABLES) {
-        free(value);
-        draft->incomplete = true;
-        return;
+    if (i == placement->variable_count) {
+        struct variable *more = i % VARIABLES_STEP ? placement->variables
+                                                   : reallocarray(placement->variables,
+                                                                  i + VARIABLES_STEP, sizeof *more);
+
+        if (!more) {
+            free(value);
+            draft->incomplete = true;
+            return;
+        }
+        placement->variables = more;
+        more[placement->variable_count++].value = NULL;
+        text_copy(more[i].name, sizeof more[i].name, (struct text){name, strlen(name)});
     }
     free(placement->variables[i].value);
-    placement->variables[i] = (struct variable){name, value};
-    placement->variable_count += i == placement->variable_count;
+    placement->variables[i].value = value;
 }
 
 void draft_set(struct draft *draft, const char *name, const char *format, ...)
@@ -158,19 +168,67 @@ static struct gpu_list list_visible(const struct job *job, const struct gpu_list
     return visible;
 }
 
+/* Kokkos and others read CTest's grant themselves, as a number among the GPUs that they see. */
+static void renumber_grants(struct draft *draft, const struct gpu_list *visible)
+{
+    const struct gpu_list *listed = &draft->job->pool.listed_gpus;
+    const unsigned count = draft->placement->visible_count;
+    uint16_t places[MAX_GPUS];
+    char name[GRANT_NAME_SIZE];
+
+    for (unsigned place = 0; place < listed->count; place++) {
+        const unsigned now = gpu_list_find(visible, listed->at[place]);
+
+        places[place] = (uint16_t)(now < count ? now : 0);
+    }
+    for (unsigned group = 0;; group++) {
+        struct strbuf value = STRBUF(PIPE_BUF);
+
+        if (!launch_renumber_grant(draft->facts->env, group, places, listed->count, name, &value))
+            return;
+        if (value.length > 0)
+            draft_set(draft, name, "%s", value.text);
+    }
+}
+
+/* For a rank that is to have none. */
+static void hide_gpus(struct draft *draft)
+{
+    for (unsigned vendor = 0; vendor < vendor_count; vendor++) {
+        const struct vendor_variables *variables = vendors[vendor]->variables;
+        char list[64];
+
+        text_copy(list, sizeof list,
+                  (struct text){variables->lists, strcspn(variables->lists, " ")});
+        if (gpu_list_of_vendor(draft->facts->machine, vendor).count > 0)
+            draft_set(draft, list, "%s", variables->no_gpus ? variables->no_gpus : "");
+    }
+}
+
 static void select_gpus(struct draft *draft)
 {
     struct placement *placement = draft->placement;
     const struct job *job = draft->job;
     const struct vendor_variables *variables = vendors[job->pool.vendor]->variables;
 
-    placement->runtime_gpus = list_visible(job, &placement->gpus);
-    placement->visible_count = placement->runtime_gpus.count;
+    const struct gpu_list visible = list_visible(job, &placement->gpus);
+
+    placement->runtime_gpus = visible;
+    placement->visible_count = visible.count;
     variables->select(draft);
+    if (idset_count(&draft->facts->launch.granted_gpus) > 0)
+        renumber_grants(draft, &visible);
 
     unsigned device =
         targets_device_number(draft->facts, &placement->runtime_gpus,
                               gpu_list_find(&placement->runtime_gpus, *placement->gpus.at));
+    /* A rank that keeps its list keeps its choice among them. */
+    const unsigned preset = env_number(draft->facts->env, "OMP_DEFAULT_DEVICE");
+
+    if (job->peers.keep_list && preset < job->pool.runtime_gpus.count && preset > 0 &&
+        gpu_list_has(&placement->gpus, job->pool.runtime_gpus.at[preset]))
+        device = gpu_list_find(&placement->runtime_gpus, job->pool.runtime_gpus.at[preset]);
+    placement->default_device = device;
     if (device > 0 || job->visible == VISIBLE_ALL || job->visible == VISIBLE_HIP)
         draft_set(draft, "OMP_DEFAULT_DEVICE", "%u", device);
     else
@@ -209,9 +267,12 @@ static void set_variables(struct draft *draft)
     const struct placement *placement = draft->placement;
     const struct facts *facts = draft->facts;
     const struct vendor_code *code = vendors[draft->job->pool.vendor]->code;
+    const bool is_left_out = placement->gpus.count == 0 && draft->job->pool.gpus.count > 0;
 
     if (placement->gpus.count > 0)
         set_gpu_variables(draft);
+    else if (is_left_out)
+        hide_gpus(draft);
     if (facts->settings->omp_bind && placement->cores > 0) {
         draft_offer(draft, "OMP_NUM_THREADS", "%u", placement->cores);
         draft_offer(draft, "OMP_PLACES", "cores");
@@ -220,7 +281,7 @@ static void set_variables(struct draft *draft)
     if (code && code->set_variables && targets_matter(facts))
         for (unsigned nth = 0; nth < placement->gpus.count; nth++)
             code->set_variables(draft, &facts->machine->gpus[placement->gpus.at[nth]]);
-    if (facts->settings->strict)
+    if (facts->settings->strict && !is_left_out)
         draft_offer(draft, "OMP_TARGET_OFFLOAD", "mandatory");
     if (placement->nic != NO_NIC)
         set_nic_variables(draft, &facts->machine->nics[placement->nic]);
@@ -254,5 +315,6 @@ void placement_free(struct placement *placement)
 {
     for (unsigned i = 0; i < placement->variable_count; i++)
         free(placement->variables[i].value);
+    free(placement->variables);
     free(placement->cu_masks);
 }

@@ -3,11 +3,9 @@
 
 #include "job/job.h"
 
-enum { MAX_VARIABLES = 48 };
-
 struct variable {
-    const char *name; /* it lasts as long as the facts */
-    char *value;      /* NULL: unset it */
+    char name[64];
+    char *value; /* NULL: unset it */
 };
 
 struct placement {
@@ -18,13 +16,14 @@ struct placement {
     /* What the runtime will list, in its order, and how many of those the program will see. */
     struct gpu_list runtime_gpus;
     unsigned visible_count;
+    unsigned default_device; /* OpenMP's */
 
     struct idset cpus;
     unsigned cores;     /* how many cores they belong to */
     struct idset nodes; /* the near NUMA nodes that it can have memory from */
     unsigned nic;       /* a place in machine->nics, or NO_NIC */
 
-    struct variable variables[MAX_VARIABLES];
+    struct variable *variables;
     unsigned variable_count;
 };
 

@@ -4,8 +4,6 @@
 #include "base/env.h"
 #include "vendor/variables.h"
 
-#include <string.h>
-
 /* The first GPU of a need, or NULL. */
 static const struct gpu *first_gpu(const struct job *job, unsigned need)
 {
@@ -14,15 +12,61 @@ static const struct gpu *first_gpu(const struct job *job, unsigned need)
     return job_gpus(job, need, &gpus) ? &job->facts->machine->gpus[*gpus] : NULL;
 }
 
+/* The ranks of the fullest GPU set the pace of the whole job. */
+static void warn_of_uneven_gpus(struct job *job)
+{
+    const struct gpu *gpus = job->facts->machine->gpus;
+    const struct rank_plan *fullest = NULL, *emptiest = NULL;
+    unsigned ranks = 0, fullest_need = 0;
+
+    for (unsigned need = 0; need < job->problem.need_count; need++) {
+        const struct rank_plan *rank = &job->plan.ranks[need];
+
+        if (rank->gpu_set == NO_GPUS)
+            continue;
+        ranks++;
+        if (!fullest || rank->sharers > fullest->sharers)
+            fullest = rank, fullest_need = need;
+        if (!emptiest || rank->sharers < emptiest->sharers)
+            emptiest = rank;
+    }
+    if (!fullest || fullest->sharers == emptiest->sharers)
+        return;
+    const struct gpu *like = first_gpu(job, fullest_need);
+
+    for (unsigned i = 0; i < job->pool.gpus.count; i++)
+        if (gpus[job->pool.gpus.at[i]].device_id != like->device_id ||
+            gpus[job->pool.gpus.at[i]].cus != like->cus)
+            return;
+    note_warning(&job->notes,
+                 "%u ranks do not divide evenly among %u equal GPUs: some have %u and others %u",
+                 ranks, job->pool.gpus.count, fullest->sharers, emptiest->sharers);
+}
+
 void review_gpus(struct job *job)
 {
-    const unsigned ranks = job->problem.need_count, sets = job->problem.sets.count;
+    const unsigned sets = job->problem.sets.count;
+    unsigned ranks = job->problem.need_count;
     const char *what = job->gpus_per_rank > 1 ? "set of GPUs" : "GPU";
     const char *several = job->gpus_per_rank > 1 ? "sets of GPUs" : "GPUs";
 
-    if (sets == 0 || job->problem.others.exist)
+    if (sets > 0 && job->parts != PARTS_ONE)
+        note_reason(&job->notes,
+                    "the job's parts may differ, so GPUs are taken in turn and no CUs are "
+                    "split; --gpu-ranks or --gpu-map tells which ranks use them");
+    if (sets == 0 || job->problem.others.exist || job->parts != PARTS_ONE)
         return;
-    if (job->visible == VISIBLE_ALL)
+    if (job->facts->settings->gpu_map.length > 0) {
+        note_reason(&job->notes, "the GPUs are those of --gpu-map");
+        return;
+    }
+    if (job->gpus_per_rank == 1)
+        warn_of_uneven_gpus(job);
+    for (unsigned need = 0; need < job->problem.need_count; need++)
+        ranks -= job->plan.ranks[need].gpu_set == NO_GPUS;
+    if (job->follows_cpus && !job->in_turn)
+        note_reason(&job->notes, "ranks are pinned, so each takes the GPU next to its CPUs");
+    else if (job->visible == VISIBLE_ALL)
         note_reason(&job->notes, "all %u GPUs stay visible, and the program takes GPU rank mod %u",
                     sets, sets);
     else if (job->in_turn)
@@ -73,10 +117,15 @@ static void review_masks(struct job *job, unsigned need)
 static const char *find_obstacle_to_splitting(struct job *job)
 {
     const struct vendor_variables *variables = vendors[job->pool.vendor]->variables;
+    const unsigned first_note = job->notes.count;
     const char *obstacle = variables->review_sharing
                                ? variables->review_sharing(job->facts, &job->pool, &job->notes)
                                : "its driver has no way to do that";
 
+    if (!job->facts->launch.runs_alike)
+        notes_claim(&job->notes, first_note);
+    if (job->parts != PARTS_ONE)
+        return "the job's parts may differ";
     if (job->facts->settings->no_cu_mask)
         return "--no-cu-mask says so";
     return job->gpus_per_rank > 1 ? "a rank has several GPUs" : obstacle;
@@ -95,7 +144,7 @@ bool review_sharing(struct job *job, struct error *err)
     for (unsigned need = 0; need < job->problem.need_count; need++) {
         const struct rank_plan *rank = &job->plan.ranks[need];
 
-        if (rank->slot > 0)
+        if (rank->slot > 0 || rank->gpu_set == NO_GPUS)
             continue;
         if (!check_weights(job, rank->sharers, err))
             return false;
@@ -108,7 +157,7 @@ bool review_sharing(struct job *job, struct error *err)
         note_warning(&job->notes, "%u ranks with %u GPUs each overlap on the %u that there are",
                      job->problem.need_count, job->gpus_per_rank, job->pool.gpus.count);
     else if (shared && obstacle)
-        notes_add(&job->notes, settings->share_count ? NOTE_WARNING : NOTE_ADVICE, 0,
+        notes_add(&job->notes, settings->share_count ? NOTE_WARNING : NOTE_ADVICE, SPEAKER_NODE,
                   "ranks share a GPU without dividing it: %s", obstacle);
     return true;
 }
@@ -126,12 +175,34 @@ static void warn_of_far_ranks(struct job *job, const char *cpus)
             idset_add(&far, need);
         }
     if (count > 0 && (problem->others.exist || job->facts->lease_slots))
-        notes_add(&job->notes, NOTE_WARNING, first,
+        notes_add(&job->notes, NOTE_WARNING, problem->others.exist ? SPEAKER_SELF : first,
                   "no core near the rank's GPU is left; the job's CPUs are %s", cpus);
     else if (count > 0)
         note_warning(&job->notes, "no core near %s is left for rank%s %s; the job's CPUs are %s",
                      count > 1 ? "their GPUs" : "its GPU", plural(count),
                      idset_format(&far, list, sizeof list), cpus);
+}
+
+static void warn_if_kept_far(struct job *job)
+{
+    const struct machine *machine = job->facts->machine;
+    const struct idset *cpus = &job->problem.cores.cpus;
+    const uint16_t *gpus;
+    const unsigned count = job_gpus(job, job->problem.own_need, &gpus);
+    char own[100], near[100];
+    struct idset near_cpus = {0};
+
+    if (count == 0 || job->facts->launch.outer.placed || job->facts->lease_slots ||
+        job->problem.cores.count == 0)
+        return;
+    for (unsigned nth = 0; nth < count; nth++)
+        if (topology_is_near(&machine->topology, gpu_pool_near(job, gpus[nth]), cpus))
+            return;
+    topology_add_cpus(&machine->topology, gpu_pool_near(job, *gpus), &near_cpus);
+    notes_add(&job->notes, NOTE_WARNING, SPEAKER_SELF,
+              "the rank stays on CPUs %s, far from its GPU %u, which is near CPUs %s (%s)",
+              idset_format(cpus, own, sizeof own), machine->gpus[*gpus].index,
+              idset_format(&near_cpus, near, sizeof near), job->keep_reason);
 }
 
 void review_cores(struct job *job)
@@ -141,10 +212,13 @@ void review_cores(struct job *job)
     char cpus[128];
 
     if (job->cpus_passed_over)
-        notes_add(&job->notes, NOTE_WARNING, problem->own_need,
+        notes_add(&job->notes, NOTE_WARNING, SPEAKER_SELF,
                   "--cpus is passed over: it names none of the CPUs that the rank keeps (%s)",
                   job->keep_reason);
+    if (*job->facts->launch.bad_fence.text)
+        note_warning(&job->notes, "%s", job->facts->launch.bad_fence.text);
     if (job->keep_reason) {
+        warn_if_kept_far(job);
         note_reason(&job->notes, "the rank keeps its CPUs: %s", job->keep_reason);
         return;
     }
@@ -166,59 +240,6 @@ void review_cores(struct job *job)
     warn_of_far_ranks(job, cpus);
 }
 
-static void advise_on_threads(struct job *job)
-{
-    const struct problem *problem = &job->problem;
-    const unsigned threads = omp_threads(job->facts->env), ranks = problem->need_count;
-    unsigned poorest = problem->own_need, cores;
-
-    for (unsigned need = 0; !problem->others.exist && need < ranks; need++)
-        if (job->plan.ranks[need].core_count < job->plan.ranks[poorest].core_count)
-            poorest = need;
-    const struct idset cpus = job_cpus(job, poorest, &cores);
-
-    if (threads > cores && cores > 0)
-        note_advice(&job->notes,
-                    "OMP_NUM_THREADS=%u is more than the %u core%s (%u CPUs) of a rank", threads,
-                    cores, plural(cores), idset_count(&cpus));
-    if (!problem->others.exist && !problem->keeps_cpus && ranks > problem->cores.count)
-        note_advice(&job->notes, "%u ranks share %u core%s", ranks, problem->cores.count,
-                    plural(problem->cores.count));
-}
-
-/* Only the CPUs that are spelt out count: those after a colon are lengths and strides. */
-static bool places_leave(const char *places, const struct idset *cpus)
-{
-    for (const char *at = places; *(at += strcspn(at, "0123456789"));) {
-        bool is_cpu = at == places || !strchr(":!", at[-1]);
-        char *end;
-        unsigned long number = strtoul(at, &end, 10);
-
-        if (is_cpu && !(at - places > 1 && at[-1] == '-' && at[-2] == ':') &&
-            !idset_has(cpus, (unsigned)MIN(number, IDSET_LIMIT)))
-            return true;
-        at = end;
-    }
-    return false;
-}
-
-static void advise_on_places(struct job *job, const char *name)
-{
-    const char *places = env_get(job->facts->env, name);
-    const struct idset *cpus = &job->problem.cores.cpus;
-    char list[128];
-
-    if (text_of(places).length == 0 ||
-        strpbrk(places, "(abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"))
-        return;
-    if (places_leave(places, cpus))
-        note_advice(&job->notes, "%s='%.60s' names CPUs outside the mask, which is %s", name,
-                    places, idset_format(cpus, list, sizeof list));
-    else if (job->facts->launch.ranks > 1)
-        note_advice(&job->notes, "%s='%.60s' puts the threads of every rank on the same CPUs", name,
-                    places);
-}
-
 static void advise_on_processes(struct job *job)
 {
     for (unsigned need = 0; !job->pool.takes_turns && need < job->problem.need_count; need++) {
@@ -235,7 +256,5 @@ static void advise_on_processes(struct job *job)
 void job_advise(struct job *job)
 {
     advise_on_threads(job);
-    advise_on_places(job, "OMP_PLACES");
-    advise_on_places(job, "GOMP_CPU_AFFINITY");
     advise_on_processes(job);
 }

@@ -18,7 +18,7 @@ static struct idset reserved_cpus(const struct topology *topology, unsigned per_
 void site_leave_out_cpus(struct job *job, struct idset *cpus)
 {
     const struct settings *settings = job->facts->settings;
-    struct idset left = {0};
+    struct idset left = *cpus;
     char list[128];
 
     if (settings->reserved_cores == 0 && idset_next(&settings->excluded_cpus, 0) == IDSET_LIMIT)
@@ -26,9 +26,7 @@ void site_leave_out_cpus(struct job *job, struct idset *cpus)
     struct idset out = reserved_cpus(&job->facts->machine->topology, settings->reserved_cores);
 
     idset_unite(&out, &settings->excluded_cpus);
-    IDSET_FOREACH (cpu, cpus)
-        if (!idset_has(&out, cpu))
-            idset_add(&left, cpu);
+    idset_subtract(&left, &out);
     /* These are a site's defaults, which must not stop a job that was given just such CPUs. */
     if (idset_count(&left) > 0)
         *cpus = left;

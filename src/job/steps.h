@@ -18,18 +18,34 @@ bool cpu_pool_keep(struct job *job, const char *reason, struct error *err);
 /* Takes what --reserve-cores and --cpus ^LIST name out of *cpus, unless none would be left. */
 void site_leave_out_cpus(struct job *job, struct idset *cpus);
 
-/* The first number in OMP_NUM_THREADS, or 0. */
-unsigned omp_threads(char *const *env);
+/* Leaves the rank its own CPUs where the plan's could be another's, or no better. */
+bool cpu_pool_confine(struct job *job, struct error *err);
+
+/* The threads that this rank asks for, and that all are known to ask for; or 0. */
+unsigned job_own_threads(const struct job *job);
+unsigned job_common_threads(const struct job *job);
+
+/* Whether a process that has the node to itself is to keep all the GPUs of its list. */
+bool gpu_pool_is_kept(const struct job *job);
 
 /* Fills job->peers and the problem's other ranks. */
 void peers_find(struct job *job);
+
+/* Whether options say what each rank needs, which makes it the same for all parts of the job. */
+bool settings_describe_ranks(const struct settings *settings);
+
+/* Fills the problem's sets of GPUs and its needs. Fails if a list of them does not fit the job. */
+bool needs_list(struct job *job, struct error *err);
 
 /* Each adds the notes on one part of the plan. */
 void site_review_gpus(struct job *job);
 void review_gpus(struct job *job);
 bool review_sharing(struct job *job, struct error *err);
 void review_cores(struct job *job);
+void review_threads(struct job *job);
 void review_targets(struct job *job);
+
+void advise_on_threads(struct job *job);
 
 /* Whether the program or an option may need something of a GPU. */
 bool targets_matter(const struct facts *facts);

@@ -106,29 +106,21 @@ static void review_gpu(struct job *job, const struct gpu *gpu, unsigned speaker)
         note_reason(&job->notes, "--xnack means nothing to %s GPUs", vendor->name);
 }
 
-/* Beside unknown ranks another need may be no rank at all. It then counts only as the speaker for
- * GPUs like this rank's own. */
-static bool concerns_job(const struct job *job, const struct gpu *gpu)
-{
-    const uint16_t *own;
-
-    for (unsigned nth = job_gpus(job, job->problem.own_need, &own); nth-- > 0;)
-        if (strcmp(job->facts->machine->gpus[own[nth]].target, gpu->target) == 0)
-            return true;
-    return !job->problem.others.exist;
-}
-
+/* Unless all ranks are known to run this program and to have the planned GPUs, each answers only
+ * for its own. */
 void review_targets(struct job *job)
 {
+    const bool for_all = job->facts->launch.runs_alike && !job->problem.others.exist;
     bool reviewed[MAX_GPUS] = {0};
     const uint16_t *gpus;
 
     for (unsigned need = 0; targets_matter(job->facts) && need < job->problem.need_count; need++)
         for (unsigned nth = 0, count = job_gpus(job, need, &gpus); nth < count; nth++) {
-            const struct gpu *gpu = &job->facts->machine->gpus[gpus[nth]];
-
-            if (!reviewed[gpus[nth]] && concerns_job(job, gpu))
-                review_gpu(job, gpu, need);
+            if (!for_all && need != job->problem.own_need)
+                break;
+            if (!reviewed[gpus[nth]])
+                review_gpu(job, &job->facts->machine->gpus[gpus[nth]],
+                           for_all ? need : SPEAKER_SELF);
             reviewed[gpus[nth]] = true;
         }
 }

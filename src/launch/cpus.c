@@ -37,6 +37,7 @@ static void unite_rank_masks(struct reader *reader, struct launch *launch)
         idset_unite(&launch->job_cpus, &mask);
         own_is_listed |= idset_equal(&mask, &launch->own_cpus);
     }
+    launch->is_pinned &= own_is_listed;
     if (!own_is_listed)
         launch->keep_reason = "the rank was bound again after srun";
 }
@@ -87,12 +88,45 @@ static void read_site_fence(char *const *env, struct launch *launch)
     if (fence.length == 0)
         return;
     if (text_is(env_text(env, "MPIBIND_RESTRICT_TYPE"), "mem") || !idset_parse_list(fence, &cpus)) {
+        if (!idset_parse_list(fence, &cpus) && access(env_get(env, "MPIBIND_RESTRICT"), F_OK) != 0)
+            error_set(&launch->bad_fence,
+                      "MPIBIND_RESTRICT='%.*s' is neither a list of numbers nor a file, so ranks "
+                      "keep their CPUs",
+                      TEXT_QUOTE(fence));
         launch->keep_reason = "MPIBIND_RESTRICT names NUMA nodes or a file";
         return;
     }
     idset_intersect(&launch->job_cpus, &cpus);
     if (idset_count(&launch->job_cpus) == 0)
         launch->keep_reason = "MPIBIND_RESTRICT leaves none of the job's CPUs";
+}
+
+unsigned launch_read_threads(const char *value)
+{
+    struct text levels = text_of(value), outermost;
+    unsigned threads = 0;
+
+    text_split(&levels, ',', &outermost);
+    text_to_unsigned(outermost, &threads);
+    return threads;
+}
+
+/* A wrapper, or one part of the job, may have set another number for each rank. */
+static void read_threads(struct reader *reader, struct launch *launch)
+{
+    static const char name[] = "OMP_NUM_THREADS";
+
+    launch->threads_are_common =
+        launch->ranks == 1 || (reader->override.ranks && !reader->override.only_counts);
+    if (launch->threads_are_common)
+        return;
+    struct mentions given = mentions_find(reader, reader_command, name);
+
+    if (!given.value || launch->parts != PARTS_ONE)
+        given = mentions_find(reader, reader_environment, name);
+    launch->launchers_threads = launch_read_threads(given.value);
+    launch->threads_are_common =
+        launch->launchers_threads == launch_read_threads(env_get(reader->env, name));
 }
 
 void cpus_read(struct reader *reader, struct launch *launch)
@@ -108,5 +142,6 @@ void cpus_read(struct reader *reader, struct launch *launch)
     }
     if (reader->launcher)
         read_launchers_cpus(reader, launch);
+    read_threads(reader, launch);
     read_site_fence(reader->env, launch);
 }

@@ -40,24 +40,32 @@ static bool block_next(const char **text, struct block *block)
     return block->tasks * block->repeat <= MAX_RANKS;
 }
 
-unsigned flux_count_neighbours(const char *taskmap, unsigned rank)
+unsigned flux_count_neighbours(const char *taskmap, unsigned rank, unsigned *tasks)
 {
     const char *list = strchr(taskmap, '['), *at;
-    uint64_t node = UINT64_MAX, left = rank, count = 0;
+    uint64_t node = UINT64_MAX, left = rank, count = 0, before = 0;
     struct block block;
 
     if (!list)
         return 0;
     for (at = list + 1; node == UINT64_MAX && block_next(&at, &block);) {
-        uint64_t tasks = block.nodes * block.tasks * block.repeat;
+        uint64_t size = block.nodes * block.tasks * block.repeat;
 
-        if (left < tasks)
+        if (left < size)
             node = block.first + left / block.tasks % block.nodes;
-        left -= tasks;
+        left -= size;
     }
-    for (at = list + 1; block_next(&at, &block);)
-        if (node >= block.first && node - block.first < block.nodes)
-            count += block.tasks * block.repeat;
+    for (at = list + 1; block_next(&at, &block);
+         before += block.nodes * block.tasks * block.repeat) {
+        if (node < block.first || node - block.first >= block.nodes)
+            continue;
+        for (uint64_t i = 0; tasks && i < block.tasks * block.repeat; i++)
+            tasks[count + i] =
+                (unsigned)(before +
+                           (i / block.tasks * block.nodes + node - block.first) * block.tasks +
+                           i % block.tasks);
+        count += block.tasks * block.repeat;
+    }
     return *at == ']' && count <= MAX_RANKS ? (unsigned)count : 0;
 }
 
@@ -158,7 +166,9 @@ static bool flux_find_size(const struct reader *reader, struct launch *launch, s
 
         if (taskmap &&
             (ask_shell(env, reader->pids[0], rank, taskmap) || ask_instance(env, taskmap)))
-            launch->ranks = flux_count_neighbours(taskmap, rank);
+            launch->ranks = flux_count_neighbours(taskmap, rank, NULL);
+        if (launch->ranks > 0 && (launch->job_ranks = calloc(launch->ranks, sizeof(unsigned))))
+            flux_count_neighbours(taskmap, rank, launch->job_ranks);
     }
     return true;
 }
@@ -188,8 +198,11 @@ const struct launcher flux_launcher = {
     .name = "Flux",
     .rank_var = "FLUX_TASK_LOCAL_ID",
     .job_rank_var = "FLUX_TASK_RANK",
+    .job_size_var = "FLUX_JOB_SIZE",
+    .nodes_var = "FLUX_JOB_NNODES",
     .find_size = flux_find_size,
     .commands = "flux",
+    .verbs = "run submit bulksubmit batch alloc start exec proxy mini",
     .processes = "flux-shell lt-flux-shell",
     .bound_vars = "FLUX_TASK_LOCAL_ID",
     .parent_has_cpus = true,

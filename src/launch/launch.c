@@ -94,6 +94,27 @@ char *const *reader_environment(struct reader *reader, unsigned nth)
     return words_read_once(&reader->environments[nth], reader->pids[nth], "environ");
 }
 
+struct mentions mentions_find(struct reader *reader,
+                              char *const *(*words_of)(struct reader *, unsigned), const char *name)
+{
+    const size_t length = strlen(name);
+    struct mentions found = {0};
+
+    for (unsigned nth = 0; nth < LAUNCHER_PROCESSES; nth++)
+        for (char *const *first = words_of(reader, nth), *const *word = first; *word; word++) {
+            if (strncmp(*word, name, length) != 0 || !strchr("=", (*word)[length]))
+                continue;
+            const bool takes_next =
+                word > first && text_matches(text_of(word[-1]), "-genv -env --genv --env");
+            const char *value = (*word)[length] ? *word + length + 1 : takes_next ? word[1] : NULL;
+
+            found.any = true;
+            found.conflict |= value && found.value && strcmp(value, found.value) != 0;
+            found.value = value ? value : found.value;
+        }
+    return found;
+}
+
 static void reader_free(struct reader *reader)
 {
     for (unsigned nth = 0; nth < LAUNCHER_PROCESSES; nth++) {
@@ -159,23 +180,58 @@ static bool read_rank(struct reader *reader, struct launch *launch, struct error
     return true;
 }
 
+/* Where the node's ranks stand in the whole job. */
+static bool read_job(const struct reader *reader, struct launch *launch, struct error *err)
+{
+    const struct launcher *launcher = reader->launcher;
+    const bool counted =
+        launcher && reader->launched == launch->ranks && !reader->override.imagined;
+    const unsigned size = counted ? env_number(reader->env, launcher->job_size_var) : 0;
+    const unsigned nodes = counted ? env_number(reader->env, launcher->nodes_var) : 0;
+
+    launch->job_rank = launcher ? NO_JOB_RANK : launch->rank;
+    if (launcher)
+        text_to_unsigned(env_text(reader->env, launcher->job_rank_var), &launch->job_rank);
+    /* A script's counts can be those of the step that submitted it. */
+    launch->has_other_nodes = size > launch->ranks && nodes != 1;
+    launch->is_launched_in_company = launcher && (reader->launched > 1 || launch->has_other_nodes);
+    launch->is_remainder = launch->ranks == 1 && nodes > 1 && size > nodes;
+    if (!counted) {
+        free(launch->job_ranks);
+        launch->job_ranks = NULL;
+    }
+    const bool in_block = counted && launcher->numbers_in_blocks &&
+                          launch->job_rank != NO_JOB_RANK && launch->job_rank >= launch->rank;
+
+    if (launch->job_ranks || launch->ranks == RANKS_UNKNOWN ||
+        !(in_block || !launcher || reader->override.imagined || size == launch->ranks))
+        return true;
+    if (!(launch->job_ranks = calloc(launch->ranks, sizeof *launch->job_ranks)))
+        return fail_memory(err);
+    for (unsigned rank = 0; rank < launch->ranks; rank++)
+        launch->job_ranks[rank] = (in_block ? launch->job_rank - launch->rank : 0) + rank;
+    return true;
+}
+
 bool launch_read(struct launch *launch, char *const *env, const struct settings *settings,
                  struct launch_override override, struct error *err)
 {
     AUTO(reader) reader = {.env = env, .override = override};
     const struct launcher *launcher = reader.launcher = find_launcher(&reader);
 
-    *launch = (struct launch){.launcher = "none", .ranks = 1};
-    if (!read_rank(&reader, launch, err) ||
-        (launcher && launcher->read_bindings && !launcher->read_bindings(&reader, launch, err)) ||
-        !gpus_read(&reader, launch, err))
+    *launch = (struct launch){.launcher = "none", .ranks = 1, .job_rank = NO_JOB_RANK};
+    if (!read_rank(&reader, launch, err) || !read_job(&reader, launch, err) ||
+        (launcher && launcher->read_bindings && !launcher->read_bindings(&reader, launch, err)))
         return false;
-    launch->job_rank = launcher ? NO_JOB_RANK : launch->rank;
-    if (launcher)
-        text_to_unsigned(env_text(env, launcher->job_rank_var), &launch->job_rank);
+    cpus_read(&reader, launch);
+    if (!gpus_read(&reader, launch, err))
+        return false;
     /* A grant of CTest's stands in for a lease. */
     nesting_read(&reader, launch, settings->lease_slots && !idset_count(&launch->granted_gpus));
-    cpus_read(&reader, launch);
+    /* Whoever counts the ranks in the launcher's place knows which of them take part. */
+    if (override.ranks)
+        launch->parts = PARTS_ONE;
+    launch->runs_alike |= override.imagined || launch->ranks == 1 || (override.ranks && !launcher);
     if (override.imagined)
         launch->launcher = "--plan";
     return true;
@@ -183,14 +239,7 @@ bool launch_read(struct launch *launch, char *const *env, const struct settings 
 
 void launch_free(struct launch *launch)
 {
+    free(launch->job_ranks);
     free(launch->rank_masks);
     free(launch->gpu_map);
-}
-
-bool launch_is_launcher(char *const *argv)
-{
-    for (size_t i = 0; launchers[i]; i++)
-        if (text_matches(text_of(basename(argv[0])), launchers[i]->commands))
-            return true;
-    return false;
 }

@@ -30,12 +30,21 @@ struct mapped_gpus {
     uint16_t count, first;
 };
 
+/* Whether the job is seen to have parts that differ, as in `mpirun A : B`. */
+enum parts {
+    PARTS_ONE,
+    PARTS_MOVABLE, /* each runs gpurun, and nothing keeps one of them on its CPUs */
+    PARTS_FIXED,   /* some ranks may stay where they are */
+};
+
 /* What an outer gpurun has done. */
 struct nesting {
     bool placed; /* it placed this very rank, on the GPUs at these places in the machine */
     struct idset gpus;
-    bool leased;   /* it holds a lease on this node */
-    bool narrowed; /* it placed the launcher of these ranks as one process */
+    bool leased;              /* it holds a lease on this node */
+    struct text lease_holder; /* in the environment; empty for a grant of CTest's */
+    bool lease_ended;         /* it held one, which no longer keeps others out */
+    bool narrowed;            /* it placed the launcher of these ranks as one process */
     /* The variables to which it gave values that do not hold here. NULL ends the list. */
     const char *expired[MAX_EXPIRED + 1];
     struct idset inherited; /* the variables that still have its values */
@@ -43,10 +52,16 @@ struct nesting {
 };
 
 struct launch {
-    const char *launcher; /* its name, or "none" */
-    unsigned rank, ranks; /* on this node; ranks may be RANKS_UNKNOWN */
-    unsigned job_rank;    /* in the whole job, or NO_JOB_RANK */
-    bool picks_device;    /* its programs take GPU rank mod count by themselves */
+    const char *launcher;        /* its name, or "none" */
+    unsigned rank, ranks;        /* on this node; ranks may be RANKS_UNKNOWN */
+    unsigned job_rank;           /* in the whole job, or NO_JOB_RANK */
+    unsigned *job_ranks;         /* the job-wide number of each rank of the node, or NULL */
+    bool has_other_nodes;        /* the job is known to have ranks elsewhere */
+    bool is_launched_in_company; /* the launcher is known to have started other ranks */
+    bool is_remainder;           /* it is alone on its node, but other nodes have more ranks */
+    enum parts parts;
+    bool runs_alike;   /* the launcher is seen to start gpurun itself, alike for all ranks */
+    bool picks_device; /* its programs take GPU rank mod count by themselves */
 
     struct idset own_cpus;   /* this thread's affinity */
     struct idset job_cpus;   /* what the node's ranks may divide */
@@ -55,7 +70,12 @@ struct launch {
     int affinity_error;      /* the errno with which the kernel refused to tell own_cpus, or 0 */
     unsigned granted_cpus;   /* how many CPUs a scheduler gave the job here, or 0 */
     unsigned cpus_per_rank, cores_per_rank; /* the launcher's request, or 0 */
-    unsigned long *rank_masks;              /* for launch_rank_cpus() */
+    bool is_pinned;                         /* all ranks keep CPUs that launch_rank_cpus() tells */
+    /* Unless all ranks are known to have this one's OMP_NUM_THREADS, only the launcher's counts. */
+    bool threads_are_common;
+    unsigned launchers_threads;
+    struct error bad_fence;    /* a fence that could not be read, in words, or empty */
+    unsigned long *rank_masks; /* for launch_rank_cpus() */
     size_t mask_count, mask_words;
 
     enum gpu_lists lists;
@@ -63,6 +83,9 @@ struct launch {
     struct mapped_gpus *gpu_map; /* by rank */
     char gpu_rule[104];          /* the scheduler's words for `lists`, for messages */
     struct idset granted_gpus;   /* places in the rank's list that CTest granted, or empty */
+    const char
+        *schedulers_grant; /* the variable by which one granted GPUs without a list, or NULL */
+    struct idset schedulers_gpus; /* their numbers on the node; empty if they cannot be read */
 
     struct nesting outer;
 };
@@ -85,8 +108,23 @@ void launch_free(struct launch *launch);
 /* The CPUs that the launcher gave that rank; empty if it does not tell. */
 struct idset launch_rank_cpus(const struct launch *launch, unsigned rank);
 
-/* Whether the command starts ranks itself, as mpirun does. */
-bool launch_is_launcher(char *const *argv);
+/* The first number in a value of OMP_NUM_THREADS, or 0. */
+unsigned launch_read_threads(const char *value);
+
+/* Adds the value of CTest's variable for that group, with each GPU's place replaced by
+ * `places[place]`, and writes its name. False after the last group. */
+enum { GRANT_NAME_SIZE = 48 };
+bool launch_renumber_grant(char *const *env, unsigned group, const uint16_t *places, unsigned count,
+                           char name[static GRANT_NAME_SIZE], struct strbuf *value);
+
+/* What a command line really runs. */
+struct command {
+    char *const *argv; /* from the program's name on */
+    const char *path;  /* the PATH in which that is searched */
+    bool is_launcher;  /* it starts ranks itself, as mpirun does */
+};
+
+struct command command_find(char *const *argv, const char *path);
 
 /* A program hands its variables on to the ranks and jobs that it starts, where gpurun's values
  * must not pass for the user's. This says when an inner gpurun drops one. Those that a user or a
@@ -109,8 +147,8 @@ void nesting_find_expired(struct nesting *outer, char *const *env, const struct 
 
 /* The program that this gpurun is about to run. */
 struct nested_program {
-    struct idset gpus; /* places in the machine */
-    bool leased;
+    struct idset gpus;        /* places in the machine */
+    const char *lease_holder; /* NULL without a lease */
     const char *boot_id;
     char *const *env;    /* with the placement's variables */
     struct idset preset; /* from nesting_find_preset(), before those were set */

@@ -11,13 +11,15 @@ struct reader;
 struct launcher {
     const char *name;
     const char *rank_var, *size_var;
-    const char *job_rank_var;
+    const char *job_rank_var, *job_size_var, *nodes_var; /* they count over the whole job */
+    bool numbers_in_blocks; /* a node's ranks have consecutive numbers in the job */
     /* Where no variable holds the size: stores it in the launch, or leaves it unknown. */
     bool (*find_size)(const struct reader *reader, struct launch *launch, struct error *err);
     /* Where rank_var can mislead. */
     void (*correct_rank)(struct reader *reader, struct launch *launch);
 
     const char *commands;  /* what users type */
+    const char *verbs;     /* if not NULL, those start ranks only with one of these next */
     const char *processes; /* the names in /proc of the rank's parent and of that one's own */
     const char *task_var;  /* the PID of the process that it started, whose parent /proc may hide */
 
@@ -75,6 +77,18 @@ char *const *reader_environment(struct reader *reader, unsigned nth);
 /* The CPUs that the cpuset cgroup leaves to this process. */
 const struct idset *reader_cpuset(struct reader *reader, const struct launch *launch);
 
+/* What some words say of one variable, as in `-x NAME=value`, `-genv NAME value` or an
+ * environment. */
+struct mentions {
+    bool any;
+    const char *value; /* the last that is given, or NULL */
+    bool conflict;     /* they give different ones */
+};
+
+struct mentions mentions_find(struct reader *reader,
+                              char *const *(*words_of)(struct reader *, unsigned),
+                              const char *name);
+
 /* The steps of launch_read(), for a launch that has its rank. */
 void nesting_read(const struct reader *reader, struct launch *launch, bool leases);
 void cpus_read(struct reader *reader, struct launch *launch);
@@ -90,5 +104,6 @@ unsigned slurm_count_cpus(char *const *env);
 /* Whether this is a task of srun whose local rank is also in that variable. */
 bool slurm_started(char *const *env, const char *rank_var);
 
-/* How many tasks share a node with task `rank` in a task map (Flux RFC 34), or 0. */
-unsigned flux_count_neighbours(const char *taskmap, unsigned rank);
+/* How many tasks share a node with task `rank` in a task map (Flux RFC 34), or 0. Their numbers are
+ * stored in `tasks`, unless that is NULL. */
+unsigned flux_count_neighbours(const char *taskmap, unsigned rank, unsigned *tasks);

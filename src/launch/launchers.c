@@ -6,6 +6,8 @@
     ROW(torchrun_launcher) \
     ROW(deepspeed_launcher) \
     ROW(horovod_launcher) \
+    ROW(accelerate_launcher) \
+    ROW(ray_launcher) \
     ROW(open_mpi_launcher) \
     ROW(hydra_launcher) \
     ROW(mvapich2_launcher) \
@@ -28,6 +30,8 @@ const struct launcher mvapich2_launcher = {
     .name = "MVAPICH",
     .rank_var = "MV2_COMM_WORLD_LOCAL_RANK",
     .size_var = "MV2_COMM_WORLD_LOCAL_SIZE",
+    .job_rank_var = "MV2_COMM_WORLD_RANK",
+    .job_size_var = "MV2_COMM_WORLD_SIZE",
     .commands = "mpirun_rsh",
     .processes = "mpispawn",
     .parent_has_cpus = true,
@@ -37,6 +41,8 @@ const struct launcher mvapich3_launcher = {
     .name = "MVAPICH 3",
     .rank_var = "MVP_COMM_WORLD_LOCAL_RANK",
     .size_var = "MVP_COMM_WORLD_LOCAL_SIZE",
+    .job_rank_var = "MVP_COMM_WORLD_RANK",
+    .job_size_var = "MVP_COMM_WORLD_SIZE",
     .processes = "mpispawn",
     .parent_has_cpus = true,
 };
@@ -52,6 +58,8 @@ const struct launcher jsrun_launcher = {
     .name = "jsrun",
     .rank_var = "JSM_NAMESPACE_LOCAL_RANK",
     .size_var = "JSM_NAMESPACE_LOCAL_SIZE",
+    .job_rank_var = "JSM_NAMESPACE_RANK",
+    .job_size_var = "JSM_NAMESPACE_SIZE",
     .commands = "jsrun lrun",
     .processes = "jsmd",
     .bound_vars = "JSM_NAMESPACE_LOCAL_RANK",
@@ -62,6 +70,8 @@ const struct launcher pals_launcher = {
     .name = "PALS",
     .rank_var = "PALS_LOCAL_RANKID",
     .size_var = "PALS_LOCAL_SIZE",
+    .job_rank_var = "PALS_RANKID",
+    .job_size_var = "PMI_SIZE",
     .is_imitated = slurm_started,
     .commands = "aprun",
     .processes = "palsd",
@@ -73,6 +83,8 @@ const struct launcher pals_pmi_launcher = {
     .name = "PALS",
     .rank_var = "PMI_LOCAL_RANK",
     .size_var = "PMI_LOCAL_SIZE",
+    .job_rank_var = "PMI_RANK",
+    .job_size_var = "PMI_SIZE",
     .is_imitated = slurm_started,
     .processes = "palsd",
     .bound_vars = "PMI_LOCAL_RANK",

@@ -9,17 +9,34 @@ struct binding {
     unsigned set_size; /* if that is one set for the job, how many cores or CPUs it lists */
     bool divides;      /* the launcher was asked to bind each rank to a part */
     unsigned cores_per_rank;
+
+    unsigned parts, parts_with_gpurun;
+    bool runs_other;  /* a part starts with another program than gpurun */
+    bool sways_cores; /* a part may have something that keeps it from dividing cores as others do */
 };
 
 /* A setting has one name as an option, one as an MCA parameter and others as variables. */
 static const char CPU_SETS[] = "cpu-set cpu-list hwloc_base_cpu_set hwloc_base_cpu_list "
                                "hwloc_default_cpu_list";
 static const char CPU_LISTS[] = "rf rankfile orte_rankfile rmaps_rank_file_path processor_list "
-                                "processor_exclude_list physcpubind cpunodebind";
-static const char BINDINGS[] = "bind-to binding domain hwloc_base_binding_policy "
+                                "processor_exclude_list";
+static const char BINDINGS[] = "bind-to bindto binding domain hwloc_base_binding_policy "
                                "hwloc_default_binding_policy";
-static const char MAPPINGS[] = "map-by rmaps_base_mapping_policy rmaps_default_mapping_policy";
+static const char MAPPINGS[] =
+    "map-by mapby rmaps_base_mapping_policy rmaps_default_mapping_policy";
 static const char CORE_COUNTS[] = "cpus-per-proc cpus-per-rank rmaps_base_cpus_per_*";
+
+/* Every other option takes one value, unless another option follows. */
+static const char OPTIONS_WITH_PAIR[] = "mca gmca omca gomca prtemca pmixmca gpmixmca env genv";
+static const char SWITCHES[] =
+    "oversubscribe nooversubscribe allow-run-as-root report-bindings display-* tag-output l "
+    "prepend-rank timestamp-output merge-stderr-to-stdout use-hwthread-cpus nolocal q quiet v "
+    "verbose genvall genvnone envall envnone print-rank-map ordered-output bycore byslot bynode";
+static const char OPTIONS_WITH_PARTS[] = "app configfile";
+
+static const char CORE_SETTINGS[] =
+    "--cpus* --reserve-cores* --gpus-per-rank* -md -nobind keep --bind=keep GPURUN_* OMP_PLACES* "
+    "GOMP_CPU_AFFINITY* KMP_AFFINITY* MPIBIND_* taskset numactl hwloc-bind";
 
 static void read_set(struct binding *binding, struct text list)
 {
@@ -93,43 +110,87 @@ static void read_binder(struct binding *binding, char *const *word)
         binding->names_cpus = binding->divides = true;
     } else if (text_is(program, "numactl")) {
         while (*++word && !is_gpurun(*word))
-            if (strncmp(*word, "-C", 2) == 0 || strncmp(*word, "-N", 2) == 0)
+            if (strncmp(*word, "-C", 2) == 0 || strncmp(*word, "-N", 2) == 0 ||
+                text_matches(text_of(*word), "--physcpubind* --cpunodebind*"))
                 binding->names_cpus = binding->divides = true;
     }
 }
 
-/* What follows gpurun is the program's, and is not read. */
-static void read_command(struct binding *binding, char *const *word)
+static bool ends_part(const char *word)
 {
-    bool is_programs = false, has_parts = false;
+    return !word || strcmp(word, ":") == 0;
+}
 
-    for (; *word; word++) {
-        struct text value = text_of(*word + strspn(*word, "-")), name;
+/* Reads one option of the launcher's, and returns the word after it. */
+static char *const *read_option(struct binding *binding, char *const *word)
+{
+    struct text value = text_of(*word + strspn(*word, "-")), name;
 
-        if (strcmp(*word, ":") == 0) {
-            has_parts = true;
-            is_programs = false;
-        }
-        is_programs |= is_gpurun(*word);
-        if (is_programs)
-            continue;
+    text_split(&value, '=', &name);
+    word++;
+    if (text_matches(name, OPTIONS_WITH_PAIR) && !ends_part(*word)) {
+        value = text_of(*word++);
         text_split(&value, '=', &name);
-        read_setting(binding, name, value.start ? value : text_of(word[1]));
-        read_binder(binding, word);
     }
-    binding->divides |= has_parts;
+    if (!value.start && !text_matches(name, SWITCHES) && !ends_part(*word) && **word != '-' &&
+        !is_gpurun(*word))
+        value = text_of(*word++);
+    binding->parts += 2 * text_matches(name, OPTIONS_WITH_PARTS);
+    read_setting(binding, name, value);
+    return word;
+}
+
+/* The options end at the program. Of its words, only those that bind it before gpurun are read.
+ * Returns the word that ends the part. */
+static char *const *read_part(struct binding *binding, char *const *word)
+{
+    bool found = false;
+
+    while (!ends_part(*word) && **word == '-')
+        word = read_option(binding, word);
+    binding->runs_other |= !ends_part(*word) && !is_gpurun(*word);
+    for (; !ends_part(*word); word++) {
+        found |= is_gpurun(*word);
+        if (!found)
+            read_binder(binding, word);
+    }
+    binding->parts_with_gpurun += found;
+    return word;
+}
+
+static void read_command(struct binding *binding, char *const *words)
+{
+    for (char *const *word = words; *word; word++)
+        binding->sways_cores |= text_matches(text_of(*word), CORE_SETTINGS);
+    /* Each round starts after the launcher's name, or after a colon. */
+    for (char *const *word = words; *word; binding->parts += *word != NULL)
+        word = read_part(binding, word + 1);
+}
+
+/* On its other nodes, only Open MPI tells how many parts a job has. */
+static void count_parts(const struct reader *reader, const struct binding *binding,
+                        struct launch *launch)
+{
+    const unsigned parts = MAX(binding->parts, env_number(reader->env, "OMPI_NUM_APP_CTX"));
+    const bool all_run_gpurun = binding->parts_with_gpurun == parts;
+
+    launch->runs_alike = parts == 1 && !binding->runs_other && reader->pids[0];
+    if (parts > 1 && launch->ranks != 1)
+        launch->parts = all_run_gpurun && !binding->sways_cores ? PARTS_MOVABLE : PARTS_FIXED;
 }
 
 static void mpirun_read_requests(struct reader *reader, struct launch *launch)
 {
     const bool is_bound = !idset_equal(&launch->job_cpus, &launch->own_cpus);
-    struct binding binding = {0};
+    struct binding binding = {.parts = 1};
 
     read_variables(&binding, reader->env);
     for (unsigned nth = 0; is_bound && nth < LAUNCHER_PROCESSES; nth++)
         read_variables(&binding, reader_environment(reader, nth));
     for (unsigned nth = 0; nth < LAUNCHER_PROCESSES; nth++)
         read_command(&binding, reader_command(reader, nth));
+    count_parts(reader, &binding, launch);
+    binding.divides |= binding.parts > 1;
     launch->cores_per_rank = MIN(binding.cores_per_rank, IDSET_LIMIT);
     /* A rank on all the launcher's CPUs was not bound, whatever the words say. */
     if (!binding.names_cpus || (reader->pids[0] && !is_bound))
@@ -148,6 +209,8 @@ const struct launcher open_mpi_launcher = {
     .name = "Open MPI",
     .rank_var = "OMPI_COMM_WORLD_LOCAL_RANK",
     .job_rank_var = "OMPI_COMM_WORLD_RANK",
+    .job_size_var = "OMPI_COMM_WORLD_SIZE",
+    .nodes_var = "OMPI_MCA_orte_num_nodes",
     .size_var = "OMPI_COMM_WORLD_LOCAL_SIZE",
     .spawned_var = "OMPI_PARENT_PORT",
     .node_rank_var = "OMPI_COMM_WORLD_NODE_RANK",
@@ -162,6 +225,7 @@ const struct launcher hydra_launcher = {
     .name = "Hydra",
     .rank_var = "MPI_LOCALRANKID",
     .job_rank_var = "PMI_RANK",
+    .job_size_var = "PMI_SIZE",
     .size_var = "MPI_LOCALNRANKS",
     .spawned_var = "PMI_SPAWNED",
     .processes = "hydra_pmi_proxy hydra_bstrap_pr mpiexec* mpirun*",

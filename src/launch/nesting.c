@@ -1,6 +1,6 @@
 /* What an outer gpurun tells an inner one, so that nothing is divided twice:
- * "host:job/launcher/rank/launcher's process/ranks/GPUs/lease/boot,hash,hash...". The hashes are of
- * the values that it chose for the inherited variables. */
+ * "host:job/launcher/rank/launcher's process/ranks/GPUs/lease and its holder/boot,hash,hash...".
+ * The hashes are of the values that it chose for the inherited variables. */
 #include "launch/launcher.h"
 
 #include "vendor/variables.h"
@@ -44,7 +44,8 @@ bool nesting_find(const struct reader *reader, struct launch *launch)
         !text_to_unsigned(fields[RANKS], &ranks) || ranks > MAX_RANKS ||
         (ranks != RANKS_UNKNOWN && rank >= ranks))
         return false;
-    outer->leased = text_is(fields[LEASE], "lease");
+    outer->lease_holder = fields[LEASE];
+    outer->leased = text_skip(&outer->lease_holder, "lease");
     /* A container between the two hides the launcher's process. */
     outer->placed = text_is(fields[LAUNCHER], launch->launcher) && rank == launch->rank &&
                     (reader->pids[0] == 0 || pid == (unsigned)reader->pids[0]) &&
@@ -114,7 +115,7 @@ void nesting_find_expired(struct nesting *outer, char *const *env, const struct 
      * started from outside a scheduler is bound by a lease, but not by a rank's share. */
     struct text *hashes = &record.fields[HASHES];
     bool same_share = (next_hash_is(hashes, boot_id) || record.same_host) && record.same_job &&
-                      (text_is(record.fields[LEASE], "lease") || !record.entered_job);
+                      (record.fields[LEASE].length > 0 ? !outer->lease_ended : !record.entered_job);
 
     for (unsigned nth = 0; (variable = inherited_get(nth)); nth++) {
         if (next_hash_is(hashes, env_get(env, variable->name)))
@@ -152,15 +153,15 @@ void nesting_describe(const struct launch *launch, const struct nested_program *
     char host[HOST_NAME_MAX + 1] = "", gpus[1024];
 
     gethostname(host, sizeof host);
-    strbuf_add(value, "", "%s:%u/%s/%u/%d/%u/%s/%s/%u", host, slurm_job_id(program->env),
+    strbuf_add(value, "", "%s:%u/%s/%u/%d/%u/%s/%s%s/%u", host, slurm_job_id(program->env),
                launch->launcher, launch->rank, launch->outer.launcher_pid, launch->ranks,
-               idset_format(&program->gpus, gpus, sizeof gpus), program->leased ? "lease" : "",
-               hash_of(program->boot_id));
+               idset_format(&program->gpus, gpus, sizeof gpus),
+               program->lease_holder ? "lease" : "",
+               program->lease_holder ? program->lease_holder : "", hash_of(program->boot_id));
     for (unsigned nth = 0; (variable = inherited_get(nth)); nth++) {
         const char *now = env_get(program->env, variable->name);
         bool chosen = variable->expiry == EXPIRES_WITH_LIST ||
-                      idset_has(&launch->outer.inherited, nth) ||
-                      !idset_has(&program->preset, nth);
+                      idset_has(&launch->outer.inherited, nth) || !idset_has(&program->preset, nth);
 
         if (variable->expiry == IS_THE_LIST || (now && chosen))
             strbuf_add(value, ",", "%u", hash_of(now));

@@ -16,11 +16,15 @@ static void torchrun_correct_rank(struct reader *reader, struct launch *launch)
 
 const struct launcher torchrun_launcher = {
     .name = "torchrun",
+    .job_rank_var = "RANK",
+    .job_size_var = "WORLD_SIZE",
+    .numbers_in_blocks = true,
     .rank_var = "LOCAL_RANK",
     .size_var = "LOCAL_WORLD_SIZE",
     .correct_rank = torchrun_correct_rank,
     .proof_var = "TORCHELASTIC_RUN_ID",
-    .commands = "torchrun",
+    .commands = "torchrun accelerate-launch accelerate.commands.launch torch.distributed.run "
+                "torch.distributed.launch",
     .processes = "pt_elastic torchrun python*",
     .parent_has_cpus = true,
     .picks_device = true,
@@ -28,10 +32,13 @@ const struct launcher torchrun_launcher = {
 
 const struct launcher deepspeed_launcher = {
     .name = "DeepSpeed",
+    .job_rank_var = "RANK",
+    .job_size_var = "WORLD_SIZE",
+    .numbers_in_blocks = true,
     .rank_var = "LOCAL_RANK",
     .size_var = "LOCAL_SIZE",
     .proof_var = "CROSS_RANK",
-    .commands = "deepspeed",
+    .commands = "deepspeed deepspeed.launcher.*",
     .processes = "python*",
     .parent_has_cpus = true,
     .picks_device = true,
@@ -39,6 +46,8 @@ const struct launcher deepspeed_launcher = {
 
 const struct launcher horovod_launcher = {
     .name = "Horovod",
+    .job_rank_var = "HOROVOD_RANK",
+    .job_size_var = "HOROVOD_SIZE",
     .rank_var = "HOROVOD_LOCAL_RANK",
     .size_var = "HOROVOD_LOCAL_SIZE",
     .commands = "horovodrun",
@@ -46,3 +55,13 @@ const struct launcher horovod_launcher = {
     .parent_has_cpus = true,
     .picks_device = true,
 };
+
+/* Its workers have torchrun's variables. */
+const struct launcher accelerate_launcher = {
+    .name = "Accelerate",
+    .commands = "accelerate",
+    .verbs = "launch",
+};
+
+/* It gives each of its workers GPUs of the list that it was started with. */
+const struct launcher ray_launcher = {.name = "Ray", .commands = "ray"};

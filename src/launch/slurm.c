@@ -1,6 +1,8 @@
 /* Slurm's srun, and the allocation around any launcher. */
 #include "launch/launcher.h"
 
+#include "base/proc.h"
+
 #include <string.h>
 
 static const unsigned FIRST_SPECIAL_STEP = 0xfffffff0; /* batch, extern, interactive */
@@ -24,17 +26,40 @@ static bool tasks_on_node(struct text list, unsigned node, unsigned *tasks)
     return false;
 }
 
+/* `srun --pty sh` starts a shell for each task, but the user types into the first alone. */
+static bool is_in_interactive_shell(const struct reader *reader)
+{
+    if (!env_find(reader->env, "SLURM_PTY_PORT") || reader->task == getpid())
+        return false;
+    AUTO_FREE char **words = proc_read_words(reader->task, "cmdline");
+    char *const *word = words;
+
+    if (!word || !*word ||
+        !text_matches(text_of(basename(*word) + (**word == '-')),
+                      "sh bash dash zsh ksh csh tcsh fish"))
+        return false;
+    while (*++word && **word == '-')
+        continue;
+    return !*word;
+}
+
 /* A batch script is one task. */
 static bool slurm_find_size(const struct reader *reader, struct launch *launch, struct error *err)
 {
     char *const *env = reader->env;
     struct text ids = env_text(env, "SLURM_GTIDS"), rest = ids;
     struct text counts = env_text(env, "SLURM_STEP_TASKS_PER_NODE");
-    unsigned number, node = 0, *ranks = &launch->ranks;
+    unsigned node = 0, *ranks = &launch->ranks;
 
+    if (is_in_interactive_shell(reader)) {
+        *ranks = 1;
+        return true;
+    }
     /* The other counts can be the job's, or those of the step that submitted it. */
+    if (ids.length > 0 && !(launch->job_ranks = calloc(ids.length, sizeof *launch->job_ranks)))
+        return fail_memory(err);
     for (struct text id; ids.length > 0 && text_split(&rest, ',', &id);)
-        if (!text_to_unsigned(id, &number) || ++*ranks > MAX_RANKS)
+        if (!text_to_unsigned(id, &launch->job_ranks[*ranks]) || ++*ranks > MAX_RANKS)
             return fail(err, "SLURM_GTIDS is '%.*s', but must list up to %d task numbers",
                         TEXT_QUOTE(ids), MAX_RANKS);
     if (ids.length > 0 || counts.length == 0)
@@ -89,12 +114,26 @@ static struct text slurm_list_next(struct slurm_list *list)
     return list->item;
 }
 
+/* An item of --cpu-bind=map_cpu, which is decimal or starts with "0x". */
+static bool slurm_read_cpu(struct text item, struct idset *mask)
+{
+    char digits[32], *end;
+
+    text_copy(digits, sizeof digits, item);
+    unsigned long cpu = strtoul(digits, &end, text_matches(item, "0x*") ? 16 : 10);
+
+    *mask = (struct idset){0};
+    idset_add(mask, (unsigned)MIN(cpu, IDSET_LIMIT));
+    return end > digits && !*end;
+}
+
 /* False if memory runs out. */
 static bool slurm_read_masks(struct launch *launch, struct text list, unsigned tasks)
 {
+    __typeof__(idset_parse_hex) *read = launch->is_pinned ? slurm_read_cpu : idset_parse_hex;
     struct slurm_list masks = {.whole = list};
-    size_t digits = 1;
     struct idset mask;
+    size_t digits = launch->is_pinned ? IDSET_LIMIT / 4 : 1;
 
     for (struct text item; text_split(&list, ',', &item);)
         digits = MAX(digits, item.length);
@@ -105,9 +144,9 @@ static bool slurm_read_masks(struct launch *launch, struct text list, unsigned t
     if (!(launch->rank_masks = calloc(tasks * words, sizeof *mask.words)))
         return false;
     for (unsigned task = 0; task < tasks; task++) {
-        if (!idset_parse_hex(slurm_list_next(&masks), &mask)) {
+        if (!read(slurm_list_next(&masks), &mask)) {
             launch->keep_reason = "SLURM_CPU_BIND_LIST is not a list of masks";
-            launch->mask_count = 0;
+            launch->mask_count = launch->is_pinned = 0;
             break;
         }
         memcpy(&launch->rank_masks[task * words], mask.words, words * sizeof *mask.words);
@@ -166,14 +205,26 @@ static bool slurm_read_bindings(const struct reader *reader, struct launch *laun
                                 struct error *err)
 {
     char *const *env = reader->env;
-    struct text masks = env_text(env, "SLURM_CPU_BIND_LIST");
+    struct text masks = env_text(env, "SLURM_CPU_BIND_LIST"), kind = {0};
+    const char *per_task = env_get(env, "SLURM_TRES_PER_TASK");
 
     launch->job_gpus = env_number(env, "SLURM_GPUS_ON_NODE");
     if (launch->job_gpus > 0 && !slurm_read_gpu_binding(launch, env_text(env, "SLURMD_TRES_BIND")))
         return fail_memory(err);
+    /* Up to 25.05 a node's only task is not told of its binding. */
+    launch->is_remainder &=
+        !env_find(env, "SLURMD_TRES_BIND SLURM_TRES_BIND SLURM_GPUS_PER_TASK") &&
+        !strstr(per_task ? per_task : "", "gpu");
     /* A script's list can be stale. */
-    return reader->launched <= 1 || masks.length == 0 ||
-           !text_is(env_text(env, "SLURM_CPU_BIND_TYPE"), "mask_cpu:") ||
+    if (reader->launched <= 1 || masks.length == 0)
+        return true;
+    /* A unit may come first, as in "cores,mask_cpu:". */
+    for (struct text rest = env_text(env, "SLURM_CPU_BIND_TYPE"); rest.start;)
+        text_split(&rest, ',', &kind);
+    launch->is_pinned = text_is(kind, "map_cpu:");
+    if (launch->is_pinned)
+        launch->keep_reason = "the launcher was given a list of CPUs";
+    return !(launch->is_pinned || text_is(kind, "mask_cpu:")) ||
            slurm_read_masks(launch, masks, reader->launched) || fail_memory(err);
 }
 
@@ -181,6 +232,8 @@ const struct launcher slurm_launcher = {
     .name = "Slurm",
     .rank_var = "SLURM_LOCALID",
     .job_rank_var = "SLURM_PROCID",
+    .job_size_var = "SLURM_STEP_NUM_TASKS",
+    .nodes_var = "SLURM_STEP_NUM_NODES",
     .find_size = slurm_find_size,
     .commands = "srun sbatch salloc",
     .processes = "slurmstepd*",

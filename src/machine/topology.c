@@ -111,6 +111,16 @@ void topology_add_cpus(const struct topology *topology, struct core_span span, s
             idset_add(set, topology->os_cpus[topology->cores[core].first_thread + thread]);
 }
 
+bool topology_is_near(const struct topology *topology, struct core_span span,
+                      const struct idset *cpus)
+{
+    struct idset near = {0};
+
+    topology_add_cpus(topology, topology_numa_span(topology, span), &near);
+    idset_intersect(&near, cpus);
+    return span.count == 0 || idset_count(&near) > 0;
+}
+
 void topology_add_nodes(const struct topology *topology, struct core_span span, struct idset *set)
 {
     for (unsigned core = span.first; span_has(span, core); core++)

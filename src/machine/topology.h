@@ -98,6 +98,10 @@ static inline bool span_is_local(const struct topology *topology, struct core_sp
 /* The shortest span that holds the cores whose first threads are among the CPUs. */
 struct core_span topology_span_of_cpus(const struct topology *topology, const struct idset *cpus);
 
+/* Whether one of the CPUs is in a NUMA node of the span. Unknown locality is near all. */
+bool topology_is_near(const struct topology *topology, struct core_span span,
+                      const struct idset *cpus);
+
 /* The span grown to whole NUMA nodes. */
 struct core_span topology_numa_span(const struct topology *topology, struct core_span span);
 

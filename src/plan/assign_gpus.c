@@ -127,6 +127,61 @@ static void count_ranks(const struct problem *problem, unsigned ranks, unsigned 
         ranks_on[set] = loads[set].ranks;
 }
 
+/* Gives each pinned rank that has no set yet the least loaded one within that cost, among those
+ * with fewer than `most` ranks. Returns how many of `left` were not given out. */
+static unsigned follow_cores(struct plan *plan, const struct problem *problem, unsigned *ranks_on,
+                             const unsigned *most, unsigned left, unsigned cost)
+{
+    const struct gpu_sets *sets = &problem->sets;
+
+    for (unsigned i = 0; i < problem->need_count && left > 0; i++) {
+        const struct need *need = &problem->needs[i];
+        unsigned best = NO_GPUS;
+
+        for (unsigned set = 0;
+             need->gpu_set == ANY_GPUS && plan->ranks[i].gpu_set == NO_GPUS && set < sets->count;
+             set++) {
+            const struct rank_group group = {&sets->near[sets->at[set].first],
+                                             .gpus = sets->at[set].count};
+
+            if (ranks_on[set] < most[set] && (best == NO_GPUS || ranks_on[set] < ranks_on[best]) &&
+                core_cost(problem->cores.topology, &group, need->pinned.first) <= cost)
+                best = set;
+        }
+        if (best != NO_GPUS) {
+            ranks_on[plan->ranks[i].gpu_set = best]++;
+            left--;
+        }
+    }
+    return left;
+}
+
+/* Ranks that cannot move take the GPUs next to them. Where sets have equal counts to within one,
+ * any of them may have the one more. */
+static void assign_to_pinned(struct plan *plan, const struct problem *problem, unsigned *counts)
+{
+    static const unsigned costs[] = {COST_WIRED, COST_SAME_NUMA, UINT_MAX};
+    const unsigned sets = problem->sets.count;
+    unsigned ranks_on[MAX_GPUS] = {0}, more[MAX_GPUS], least = UINT_MAX, most = 0, odd = 0;
+
+    for (unsigned set = 0; set < sets; set++) {
+        least = MIN(least, counts[set]);
+        most = MAX(most, counts[set]);
+    }
+    for (unsigned set = 0; set < sets; set++) {
+        if (most <= least + 1) {
+            odd += counts[set] - least;
+            counts[set] = least;
+        }
+        more[set] = counts[set] + 1;
+    }
+    for (size_t i = 0; i < LENGTH(costs); i++) {
+        follow_cores(plan, problem, ranks_on, counts, UINT_MAX, costs[i]);
+        for (size_t j = 0; i > 0 && j <= i; j++)
+            odd = follow_cores(plan, problem, ranks_on, more, odd, costs[j]);
+    }
+}
+
 void assign_gpus(struct plan *plan, const struct problem *problem)
 {
     unsigned open[MAX_GPUS], sharers[NO_GPUS + 1] = {0}, free_ranks = 0;
@@ -136,8 +191,11 @@ void assign_gpus(struct plan *plan, const struct problem *problem)
     for (unsigned i = 0; i < problem->need_count; i++)
         free_ranks += problem->needs[i].gpu_set == ANY_GPUS;
     count_ranks(problem, free_ranks, open);
+    if (problem->needs->pinned.count > 0)
+        assign_to_pinned(plan, problem, open);
     for (unsigned i = 0, next = 0; i < problem->need_count; i++) {
-        unsigned set = problem->needs[i].gpu_set;
+        unsigned set =
+            plan->ranks[i].gpu_set == NO_GPUS ? problem->needs[i].gpu_set : plan->ranks[i].gpu_set;
 
         if (set == ANY_GPUS) {
             while (open[next %= problem->sets.count] == 0)

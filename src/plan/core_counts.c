@@ -157,12 +157,17 @@ static void request(struct core_counts *counts, unsigned group, unsigned each)
     count->missing[ONE_MORE] = counts->groups[group].ranks;
 }
 
+static bool is_exact(const struct core_counts *counts, unsigned group)
+{
+    return counts->groups[group].request.is_exact;
+}
+
 /* A core that is left goes to the poorest of the groups that are nearest to it. Groups of unknown
  * locality have no NUMA node to divide, and first get an even part of the pool. */
 static void divide_surplus(struct core_counts *counts, unsigned even_part)
 {
     for (unsigned group = 0; group < counts->group_count; group++)
-        if (zone_use(counts, group, 0)->cost == COST_UNKNOWN)
+        if (zone_use(counts, group, 0)->cost == COST_UNKNOWN && !is_exact(counts, group))
             request(counts, group, even_part - MIN(even_part, counts->counts[group].each));
     take_turns(counts, REQUESTED, &(unsigned){UINT_MAX}, COST_UNKNOWN);
     for (unsigned cost = COST_WIRED; cost < COST_FAR; cost++)
@@ -171,7 +176,7 @@ static void divide_surplus(struct core_counts *counts, unsigned even_part)
                 unsigned poorest = counts->group_count, least = UINT_MAX;
 
                 for (unsigned group = 0; group < counts->group_count; group++)
-                    if (zone_use(counts, group, zone)->cost == cost &&
+                    if (zone_use(counts, group, zone)->cost == cost && !is_exact(counts, group) &&
                         counts->counts[group].held < least) {
                         least = counts->counts[group].held;
                         poorest = group;
@@ -183,33 +188,44 @@ static void divide_surplus(struct core_counts *counts, unsigned even_part)
 }
 
 /* Each rank gets what it asks for, but at least `fewest`, the nearest there are. Then groups get
- * the rest of their own NUMA nodes. With `all`, or if that is too much, the pool is divided evenly.
- */
+ * the rest of their own NUMA nodes. With `all`, or if that is too much, what the exact requests
+ * leave is divided evenly. */
 static void count_cores(struct core_counts *counts, const struct core_pool *pool, unsigned fewest,
                         bool all)
 {
-    const unsigned even_part = pool->count / counts->ranks;
-    uint64_t asked = 0;
+    uint64_t asked = 0, exact = 0;
+    unsigned ranks = counts->ranks;
 
     for (unsigned group = 0; group < counts->group_count; group++) {
         counts->counts[group].held = 0;
         request(counts, group,
                 MAX(core_request_count(counts->groups[group].request, pool), fewest));
         asked += counts->counts[group].missing[REQUESTED];
+        if (is_exact(counts, group)) {
+            exact += counts->counts[group].missing[REQUESTED];
+            ranks -= counts->groups[group].ranks;
+        }
         for (unsigned zone = 0; zone < counts->zone_count; zone++)
             zone_use(counts, group, zone)->taken = 0;
     }
+    const bool meets_exact = exact + ranks <= pool->count;
+    const unsigned cores = pool->count - (meets_exact ? (unsigned)exact : 0);
+
+    ranks = meets_exact ? MAX(ranks, 1) : counts->ranks;
     if (!all && asked <= pool->count) {
         meet_requests(counts, 1, 0);
-        divide_surplus(counts, even_part);
+        divide_surplus(counts, cores / ranks);
         return;
     }
     for (unsigned group = 0; group < counts->group_count; group++)
-        request(counts, group, MAX(even_part, 1));
+        if (meets_exact && is_exact(counts, group))
+            counts->counts[group].missing[ONE_MORE] = 0;
+        else
+            request(counts, group, MAX(cores / ranks, 1));
     /* Every core is equally full before any takes one rank more. */
-    if (even_part == 0)
+    if (counts->ranks > pool->count)
         meet_requests(counts, counts->ranks / pool->count, 0);
-    meet_requests(counts, 1, even_part ? pool->count % counts->ranks : 0);
+    meet_requests(counts, 1, counts->ranks > pool->count ? 0 : cores % ranks);
 }
 
 /* The cores that each of the group's ranks would have if the job owned the whole node. */

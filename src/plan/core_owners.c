@@ -15,9 +15,38 @@ struct ownership {
     uint16_t *cpus_of;                /* by rank */
 };
 
-static uint16_t l3_at(const struct core_pool *pool, unsigned place)
+static const struct core *core_at(const struct ownership *own, unsigned nth)
 {
-    return pool->topology->cores[pool->cores[place]].l3;
+    return &own->pool->topology->cores[own->pool->cores[own->places[nth]]];
+}
+
+/* Splits the first `count` places into pieces of equal size. On a hybrid CPU these also get equal
+ * numbers of fast cores, and the slow ones make up the sizes. */
+static bool split_places(const struct ownership *own, unsigned count, unsigned pieces)
+{
+    unsigned fast = 0;
+
+    for (unsigned i = 0; i < count; i++) {
+        own->l3[i] = core_at(own, i)->l3;
+        fast += !core_at(own, i)->slow;
+    }
+    if (fast == 0 || fast == count)
+        return l3_split(own->l3, count, pieces, own->piece_of);
+    for (unsigned slow = 0; slow < 2; slow++)
+        for (unsigned i = 0, piece = 0, taken = 0; i < count; i++) {
+            if ((core_at(own, i)->slow != 0) != slow)
+                continue;
+            for (;; piece++, taken = 0) {
+                const unsigned fast_ones = fast / pieces + (piece < fast % pieces);
+
+                if (taken <
+                    (slow ? count / pieces + (piece < count % pieces) - fast_ones : fast_ones))
+                    break;
+            }
+            own->piece_of[i] = (uint16_t)piece;
+            taken++;
+        }
+    return true;
 }
 
 /* Groups with equal counts in a zone get pieces that follow its L3 groups; others get its cores in
@@ -38,13 +67,13 @@ static bool give_zone_to_groups(const struct ownership *own, unsigned zone)
         least = MIN(least, taken);
         most = MAX(most, taken);
         for (; taken > 0; taken--, count++) {
-            own->l3[count] = l3_at(own->pool, counts->zones[zone].first + count);
+            own->places[count] = (uint16_t)(counts->zones[zone].first + count);
             group_of[count] = (uint16_t)group;
         }
     }
     if (pieces < 2 || most > least + 1)
         return true;
-    if (!l3_split(own->l3, count, pieces, own->piece_of))
+    if (!split_places(own, count, pieces))
         return false;
     for (unsigned i = 0; i < count; i++)
         own->sizes[own->piece_of[i]]++;
@@ -74,12 +103,10 @@ static bool give_group_to_ranks(const struct ownership *own, unsigned group, uns
             if (use->taken == 0 || MIN(use->cost, COST_FAR) != cost)
                 continue;
             for (unsigned place = zone->first; place < zone->first + zone->count; place++)
-                if (own->group_of[place] == group) {
-                    own->l3[count] = l3_at(own->pool, place);
+                if (own->group_of[place] == group)
                     own->places[count++] = (uint16_t)place;
-                }
         }
-    if (!l3_split(own->l3, count, counts->groups[group].ranks, own->piece_of))
+    if (!split_places(own, count, counts->groups[group].ranks))
         return false;
     for (unsigned i = 0; i < count; i++)
         own->rank_of[own->places[i]] = (uint16_t)(first_rank + own->piece_of[i]);

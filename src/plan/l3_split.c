@@ -1,6 +1,8 @@
 /* Cuts a list of cores into equal pieces along the edges of its L3 groups. */
 #include "plan/steps.h"
 
+#include <string.h>
+
 enum { UNCUT = UINT16_MAX };
 
 /* Neighbouring cores of one L3 group, and how many whole pieces they are to hold. */
@@ -100,21 +102,55 @@ static void cut_across_runs(struct split *split)
     }
 }
 
+/* The most L3 groups that a piece lies in. `last` and `groups` have room for each piece. */
+static unsigned count_widest(const struct split *split, unsigned pieces, uint16_t *last,
+                             uint16_t *groups)
+{
+    unsigned widest = 0;
+
+    memset(groups, 0, pieces * sizeof *groups);
+    for (unsigned at = 0; at < split->count; at++) {
+        const unsigned piece = split->piece_of[at];
+
+        if (groups[piece] == 0 || last[piece] != split->l3[at])
+            groups[piece]++;
+        last[piece] = split->l3[at];
+        widest = MAX(widest, groups[piece]);
+    }
+    return widest;
+}
+
+/* Without `runs`, the pieces are cut one after another. */
+static void cut_all(struct split *split, unsigned pieces, struct run *runs)
+{
+    split->large = split->count % pieces;
+    split->small = pieces - split->large;
+    split->next_piece = 0;
+    for (unsigned at = 0; at < split->count; at++)
+        split->piece_of[at] = UNCUT;
+    if (runs)
+        cut_inside_runs(split, runs);
+    cut_across_runs(split);
+}
+
 bool l3_split(const uint16_t *l3, unsigned count, unsigned pieces, uint16_t *piece_of)
 {
-    struct split split = {
-        l3, piece_of, count, count / pieces, count % pieces, pieces - count % pieces, 0,
-    };
+    struct split split = {l3, piece_of, count, .size = count / pieces};
     AUTO_FREE struct run *runs = calloc(count, sizeof *runs);
-    AUTO_FREE uint16_t *number_of = calloc(count, sizeof *number_of);
+    AUTO_FREE uint16_t *number_of = calloc(2 * (size_t)pieces, sizeof *number_of);
     uint16_t numbered = 0;
 
     if (!runs || !number_of)
         return false;
-    for (unsigned at = 0; at < count; at++)
-        piece_of[at] = number_of[at] = UNCUT;
-    cut_inside_runs(&split, runs);
-    cut_across_runs(&split);
+    cut_all(&split, pieces, NULL);
+    const unsigned widest_in_order = count_widest(&split, pieces, number_of, number_of + pieces);
+
+    /* What the pieces inside the groups leave over can be scattered over many. */
+    cut_all(&split, pieces, runs);
+    if (count_widest(&split, pieces, number_of, number_of + pieces) > widest_in_order)
+        cut_all(&split, pieces, NULL);
+    for (unsigned piece = 0; piece < pieces; piece++)
+        number_of[piece] = UNCUT;
     for (unsigned at = 0; at < count; at++) {
         if (number_of[piece_of[at]] == UNCUT)
             number_of[piece_of[at]] = numbered++;

@@ -19,11 +19,14 @@ static bool divide_by_gpu(const struct problem *problem, const struct gpu_set *o
     const struct node_gpus *node = &others->gpus;
     const struct core_pool *pool = &problem->cores;
     const unsigned for_rank = core_request_count(problem->needs[problem->own_need].request, pool);
-    const unsigned each = howmany(for_rank * others->most_per_set, own_set->count);
+    unsigned each = howmany(for_rank * others->most_per_set, own_set->count);
     const uint16_t *own_gpus = &problem->sets.members.at[own_set->first];
     struct rank_group groups[MAX_GPUS];
     AUTO(core_owners) owners = {0};
 
+    /* Half of the cores, but near ones, beat all of them in another NUMA node. */
+    if (others->are_misplaced && node->count > 0 && each <= 2 * (pool->count / node->count))
+        each = MIN(each, pool->count / node->count);
     if (each == 0 || node->count == 0 || each > pool->count / node->count)
         return true;
     for (unsigned nth = 0; nth < own_set->count; nth++)

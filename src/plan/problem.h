@@ -67,9 +67,10 @@ void core_pool_free(struct core_pool *pool);
 /* How many of the core's CPUs are in the pool. */
 unsigned core_pool_threads(const struct core_pool *pool, unsigned core);
 
-/* What a rank asks for at the least; it also gets a part of what is left. */
+/* What a rank asks for. Unless that is exact, it also gets a part of what is left. */
 struct core_request {
     uint16_t cpus, cores;
+    uint16_t is_exact;
 };
 
 /* The fewest of the pool's cores that can meet it. */
@@ -81,6 +82,7 @@ enum { ANY_GPUS = MAX_GPUS, NO_GPUS };
 struct need {
     unsigned gpu_set; /* a place in the sets, ANY_GPUS or NO_GPUS */
     struct core_request request;
+    struct core_span pinned; /* the cores that it stays on, if those of all ranks are known */
 };
 
 /* Every GPU of the node, hidden or not, in an order that all ranks agree on. */
@@ -98,6 +100,7 @@ struct other_ranks {
     struct node_gpus gpus;
     unsigned most_per_set; /* ranks on any one set of GPUs, or 0 if that is not known to all */
     bool use_all_gpus;     /* the job has every GPU of the node */
+    bool are_misplaced;    /* whichever GPUs they have, some are far from them */
     bool are_placed;       /* their CPUs, like this rank's, were chosen for their GPUs */
 };
 
@@ -114,6 +117,9 @@ struct problem {
     struct core_pool cores;
     bool keeps_cpus;     /* the cores are this rank's own, and are not divided */
     bool uses_all_cores; /* also those that are near no GPU */
+    /* How many cores the own rank would like. The others may not know of that, so it gets more only
+     * from its part of the idle cores, and can only give up far ones. */
+    unsigned own_cores;
     bool assigns_nics;
 };
 

@@ -79,5 +79,6 @@ void core_counts_free(struct core_counts *counts);
 
 /* `l3` holds the L3 group of each of `count` cores, with equal ones next to each other. Gives each
  * core the number of one of `pieces` pieces, at most `count`, whose sizes are equal to within one
- * and of which as many as possible lie in one group. Pieces are numbered by their first cores. */
+ * and of which as many as possible lie in one group, unless that would scatter another over more
+ * groups than cutting in order does. Pieces are numbered by their first cores. */
 bool l3_split(const uint16_t *l3, unsigned count, unsigned pieces, uint16_t *piece_of);

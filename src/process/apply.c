@@ -1,6 +1,7 @@
 #include "process/apply.h"
 
 #include "base/kernel.h"
+#include "process/lease/lease.h"
 
 #include <errno.h>
 #include <numaif.h>
@@ -38,12 +39,17 @@ static bool set_variables(const struct placement *placement, const struct facts 
 {
     const struct launch *launch = &facts->launch;
     struct nested_program program = {
-        .leased = launch->outer.leased || facts->lease_slots || idset_count(&launch->granted_gpus),
         .boot_id = facts->machine->boot_id,
         .preset = nesting_find_preset(environ ? environ : facts->env),
     };
     struct strbuf value = STRBUF(2048);
+    char holder[LEASE_HOLDER_SIZE];
 
+    text_copy(holder, sizeof holder, launch->outer.lease_holder);
+    if (facts->lease_slots)
+        program.lease_holder = lease_name_holder(holder);
+    else if (launch->outer.leased || idset_count(&launch->granted_gpus) > 0)
+        program.lease_holder = holder;
     for (unsigned nth = 0; nth < placement->gpus.count; nth++)
         idset_add(&program.gpus, placement->gpus.at[nth]);
     for (unsigned i = 0; i < placement->variable_count; i++) {

@@ -90,7 +90,7 @@ static bool forward_all(const struct placement *placement, const struct job *job
 bool export_placement(const struct placement *placement, const struct job *job, struct error *err)
 {
     const struct settings *settings = job->facts->settings;
-    const bool is_rank = !job->facts->lease_slots || !launch_is_launcher(settings->argv);
+    const bool is_rank = !job->facts->lease_slots || !job->facts->command.is_launcher;
     bool contained = names_container(settings->wrap);
 
     for (char *const *word = settings->argv; *word; word++)

@@ -55,6 +55,14 @@ static bool program_find(const char *name, const char *directories, char path[PA
     }
 }
 
+bool program_exists(const char *name, const char *path_variable)
+{
+    char path[PATH_MAX];
+    struct stat status;
+
+    return program_find(name, path_variable, path, &status);
+}
+
 /* With the terminator of the name before it, so that only the start of a name matches. */
 #define HAS_SYMBOL(sweep, prefix)                                                                  \
     (memmem((sweep).bytes, (sweep).length, "\0" prefix, sizeof(prefix)) != NULL)

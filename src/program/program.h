@@ -29,4 +29,5 @@ struct program {
  * fail: what cannot be read is not known. */
 void program_read(struct program *program, const char *name, const char *path_variable);
 
+bool program_exists(const char *name, const char *path_variable);
 bool program_has_code_for(const struct program *program, unsigned vendor);

@@ -122,7 +122,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     blank_outward(env.at);
     if (taskmap)
-        assert(flux_count_neighbours(taskmap, env_number(env.at, "FLUX_TASK_RANK")) <= MAX_RANKS);
+        assert(flux_count_neighbours(taskmap, env_number(env.at, "FLUX_TASK_RANK"), NULL) <=
+               MAX_RANKS);
     if (command)
         read_command(env.at, command);
     start_on(env_text(env.at, "FUZZ_CPUS"));

@@ -33,7 +33,7 @@ static bool agree(struct trial *trial)
 
     if (trial->settings.bind == BIND_KEEP || !trial_plan(trial))
         return false;
-    unsigned warnings = trial_warnings(trial);
+    unsigned warnings = trial_warnings(trial, "");
     CHECK(job_plan(&job, &first, &err));
     for (unsigned tries = 0; tries < 3; tries++) {
         AUTO(placement) foreseen = {0};
@@ -42,7 +42,7 @@ static bool agree(struct trial *trial)
         become(trial, test_random(first.launch.ranks), one_in(2));
         CHECK(trial_plan(trial));
         CHECK_EQ(trial->job.problem.own_need, trial->facts.launch.rank);
-        CHECK_EQ(trial_warnings(trial), warnings); /* so --strict stops all of them or none */
+        CHECK_EQ(trial_warnings(trial, ""), warnings); /* so --strict stops all of them or none */
         CHECK(placement_make(&foreseen, &job, trial->facts.launch.rank, &err));
         trial_place(trial, trial->facts.launch.rank, &own);
         check_same(trial, &foreseen, &own);
@@ -167,10 +167,11 @@ static bool do_not_collide(struct trial *trial)
         unsigned before = idset_count(&taken);
 
         CHECK(!own.masked && own.core_count > 0 && idset_includes(&trial->cpus, &own.cpus));
+        /* A rank that keeps the mask which all started with is no worse off than without gpurun. */
+        if (idset_equal(&own.cpus, &trial->cpus))
+            continue;
         idset_unite(&taken, &own.cores);
-        /* Ranks that keep the mask which all started with are no worse off than without gpurun. */
-        CHECK(idset_count(&taken) == before + own.core_count ||
-              (idset_equal(&own.cpus, &trial->cpus) && before == own.core_count));
+        CHECK_EQ(idset_count(&taken), before + own.core_count);
     }
     return true;
 }

@@ -131,8 +131,8 @@ static bool warns_of_distance(struct trial *trial)
         stranded |= trial_cores_in(trial, home) == 0;
         all_near &= trial_cores_in(trial, home) >= trial_ranks_in(trial, home);
     }
-    CHECK(!stranded || trial_warnings(trial) == 1);
-    CHECK(!all_near || trial_warnings(trial) == 0);
+    CHECK(!stranded || trial_warnings(trial, "no core near") == 1);
+    CHECK(!all_near || trial_warnings(trial, "no core near") == 0);
     return true;
 }
 
@@ -172,7 +172,7 @@ static bool starves_nobody(struct trial *trial)
     trial_ask_for_one(trial);
     CHECK(trial_plan(trial));
     for (unsigned rank = 0; rank < trial->rank_count; rank++)
-        comfortable &= trial->ranks[rank].core_count * 4 > due && trial_warnings(trial) == 0;
+        comfortable &= trial->ranks[rank].core_count * 4 > due && trial_warnings(trial, "") == 0;
     for (unsigned rank = 0; comfortable && rank < trial->rank_count; rank++)
         CHECK(idset_equal(&unasked[rank], &trial->ranks[rank].cores));
     return true;

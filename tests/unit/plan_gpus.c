@@ -58,7 +58,7 @@ static bool stays_in_the_pool(struct trial *trial)
         CHECK_EQ(idset_count(&own), trial->job.gpus_per_rank);
         CHECK(idset_includes(&pool, &own));
     }
-    CHECK(trial->pool.count >= (wanted == ALL_GPUS ? 1 : wanted) || trial_warnings(trial) > 0);
+    CHECK(trial->pool.count >= (wanted == ALL_GPUS ? 1 : wanted) || trial_warnings(trial, "") > 0);
     return true;
 }
 

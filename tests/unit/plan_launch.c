@@ -114,9 +114,10 @@ static void choose_cpus(struct trial *trial, bool vary)
         idset_add(&allowed, topology->os_cpus[place]);
     if (vary && !one_in(4))
         allowed = some_cpus(topology, kept);
-    trial->facts = (struct facts){&trial->settings, &trial->machine, trial->env,
-                                  .launch = {"none", .ranks = 1, .own_cpus = allowed,
-                                             .job_cpus = allowed, .cpus_source = ""}};
+    trial->facts = (struct facts){
+        &trial->settings, &trial->machine, trial->env,
+        .launch = {"none", .ranks = 1, .own_cpus = allowed, .job_cpus = allowed, .cpus_source = "",
+                   .runs_alike = true, .threads_are_common = true, .is_remainder = true}};
     if (vary && one_in(4)) {
         trial->settings.cpus = some_cpus(topology, kept);
         idset_intersect(&trial->settings.cpus, &allowed);
@@ -184,10 +185,16 @@ static void choose_options(struct trial *trial, enum vary vary)
 
 static void count_needed_cores(struct trial *trial)
 {
+    /* OpenMP's threads get a core each as far as there is room. */
+    const unsigned undoubled =
+        env_get(trial->env, "OMP_NUM_THREADS")
+            ? MIN(trial->threads, idset_count(&trial->cores) / trial->facts.launch.ranks)
+            : 0;
+
     trial->fewest_cores = UINT_MAX;
     IDSET_FOREACH (core, &trial->cores) {
         struct idset cpus = trial_cpus_of(trial, core);
-        unsigned needed = howmany(trial->threads, idset_count(&cpus));
+        unsigned needed = MAX(howmany(trial->threads, idset_count(&cpus)), undoubled);
 
         trial->fewest_cores = MIN(trial->fewest_cores, needed);
         trial->most_cores = MAX(trial->most_cores, needed);

@@ -154,12 +154,13 @@ bool trial_numas_suffice(const struct trial *trial)
     return true;
 }
 
-unsigned trial_warnings(const struct trial *trial)
+unsigned trial_warnings(const struct trial *trial, const char *words)
 {
     unsigned count = 0;
 
     for (unsigned i = 0; i < trial->job.notes.count; i++)
-        count += trial->job.notes.items[i].kind == NOTE_WARNING;
+        count += trial->job.notes.items[i].kind == NOTE_WARNING &&
+                 strstr(trial->job.notes.items[i].text, words);
     return count;
 }
 

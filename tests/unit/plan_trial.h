@@ -95,7 +95,7 @@ unsigned trial_home(const struct trial *trial, unsigned rank);
 
 unsigned trial_cores_in(const struct trial *trial, unsigned numa);
 unsigned trial_ranks_in(const struct trial *trial, unsigned numa);
-unsigned trial_warnings(const struct trial *trial);
+unsigned trial_warnings(const struct trial *trial, const char *words);
 
 /* Whether every NUMA node can meet the requests of its own ranks. */
 bool trial_numas_suffice(const struct trial *trial);

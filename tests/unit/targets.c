@@ -27,7 +27,7 @@ static struct scene *scene_of(const char *gpus, const char *code)
     notes_free(&scene.job.notes);
     scene = (struct scene){
         .machine.gpus = scene.gpus,
-        .facts = {&scene.settings, &scene.machine, .env = scene.env},
+        .facts = {&scene.settings, &scene.machine, .env = scene.env, .launch.runs_alike = true},
         .job = {&scene.facts, .plan.ranks = scene.ranks},
     };
     while (*code && text_split(&rest, ' ', &name))
@@ -170,7 +170,7 @@ TEST(a_need_that_may_be_no_rank_raises_no_alarm)
     scene->job.problem.others.exist = true;
     CHECK(!scene_warning(scene));
     scene->job.problem.own_need = 1;
-    CHECK_EQ(scene_warning(scene)->speaker, 1);
+    CHECK_EQ(scene_warning(scene)->speaker, SPEAKER_SELF);
 }
 
 TEST(a_long_list_of_targets_leaves_room_for_the_flag)
