@@ -24,7 +24,39 @@ def long_entry(language, flags, data):
     return struct.pack("<QHHI5Q", 0, 1, language, flags, 0, 0, 0, data, 0)
 
 
+def record_of_version_2(*images):
+    """The container of LLVM 23. An image is its flags and its target."""
+    tables = 32 + 40 * len(images)
+    start, text = tables + 48 * len(images), b"\0"
+    entries = strings = b""
+    for flags, target in images:
+        entries += struct.pack("<2HI4Q", 1, 1, flags, tables + len(strings), 2, 0, 0)
+        for key, value in ("triple", "amdgcn-amd-amdhsa"), ("arch", target):
+            at = start + len(text)
+            strings += struct.pack("<3Q", at, at + len(key) + 1, len(value))
+            text += f"{key}\0{value}\0".encode()
+    text += bytes(-len(text) % 8)
+    return (b"\x10\xff\x10\xad" + struct.pack("<I3Q", 2, start + len(text), 32, len(images))
+            + entries + strings + text)
+
+
 class Formats(ProgramCase):
+    def test_every_image_of_version_2_is_read_also_beside_version_1(self):
+        old = self.section(self.build(OPENMP, "--offload-arch=gfx908"), ".llvm.offloading")
+        metadata = 1
+        new = record_of_version_2((0, "gfx942"), (metadata, "gfx950"), (0, "gfx90a:xnack+"))
+        program = self.with_sections({".llvm.offloading": new + old,
+                                      "llvm_offload_entries": long_entry(1, 0, 0)})
+        self.expect(program, "gfx942 gfx90a:xnack+ gfx908", xnack="1")
+        self.expect(program, "gfx942 gfx90a:xnack+ gfx908", machine="workstation",
+                    warning=["CPU", "--offload-arch=gfx1100"])
+
+    def test_a_count_of_images_beyond_the_record_hides_all(self):
+        record = record_of_version_2((0, "gfx942"))
+        sections = {".llvm.offloading": record[:24] + b"\xff" * 8 + record[32:],
+                    "llvm_offload_entries": long_entry(1, 0, 0)}
+        self.expect(self.with_sections(sections), "")
+
     def test_long_entries_show_unified_memory_under_either_name(self):
         images = self.section(self.build(OPENMP, "--offload-arch=gfx90a"), ".llvm.offloading")
         kernel, openmp, hip = long_entry(1, 0, 0), 1, 4

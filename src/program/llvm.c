@@ -1,7 +1,8 @@
-/* OpenMP offload by clang, flang and amdclang: a table of entries, and a record for each image. */
+/* OpenMP offload by clang, flang and amdclang: a table of entries, and records of images. */
 #include "program/formats.h"
 
-enum { REGISTER_REQUIRES = 0x10, UNIFIED_SHARED_MEMORY = 8, IMAGE_ELF = 1 };
+enum { REGISTER_REQUIRES = 0x10, UNIFIED_SHARED_MEMORY = 8 };
+enum { IMAGE_SIZE = 40, IMAGE_ELF = 1, IMAGE_IS_METADATA = 1 };
 
 /* LLVM 20 lengthened the entries, and starts each with zeros, a version and its language. */
 static const unsigned char openmp_entry[12] = {[8] = 1, [10] = 1};
@@ -44,7 +45,8 @@ static bool llvm_read_entries(struct program *program, struct binary *binary)
 /* The start of a record, which holds all but its images. */
 struct record {
     size_t length;
-    unsigned char bytes[1024];
+    size_t string_size; /* of a key and its value in an image's table */
+    unsigned char bytes[4096];
 };
 
 static bool record_holds(const struct record *record, uint64_t at, uint64_t size)
@@ -66,13 +68,15 @@ static bool record_read_image(struct program *program, const struct record *reco
 {
     struct text triple = {0}, arch = {0};
 
-    if (!record_holds(record, at, 40))
+    if (!record_holds(record, at, IMAGE_SIZE))
         return false;
     const unsigned char *image = record->bytes + at;
     uint64_t strings = bytes_number(image + 8, 8), count = bytes_number(image + 16, 8);
 
-    for (; count > 0; count--, strings += 16) {
-        if (!record_holds(record, strings, 16))
+    if (bytes_number(image + 4, 4) & IMAGE_IS_METADATA)
+        return true;
+    for (; count > 0; count--, strings += record->string_size) {
+        if (!record_holds(record, strings, record->string_size))
             return false;
         struct text key = record_string(record, record->bytes + strings);
         struct text value = record_string(record, record->bytes + strings + 8);
@@ -88,19 +92,34 @@ static bool record_read_image(struct program *program, const struct record *reco
     return bytes_number(image, 2) == IMAGE_ELF && program_add_target(program, TOOLCHAIN_LLVM, arch);
 }
 
+/* In version 2, which LLVM 23 writes, a record has several images, and strings have a length. */
+static bool record_read_images(struct program *program, struct record *record)
+{
+    uint64_t version = bytes_number(record->bytes + 4, 4), at = bytes_number(record->bytes + 16, 8);
+
+    if (version != 1 && version != 2)
+        return false;
+    record->string_size = version == 1 ? 16 : 24;
+    for (uint64_t count = version == 1 ? 1 : bytes_number(record->bytes + 24, 8); count > 0;
+         count--, at += IMAGE_SIZE)
+        if (!record_read_image(program, record, at))
+            return false;
+    return true;
+}
+
 static bool llvm_read_records(struct program *program, struct binary *binary, struct extent section)
 {
-    static const unsigned char version_1[] = {0x10, 0xff, 0x10, 0xad, 1, 0, 0, 0};
+    static const unsigned char magic[] = {0x10, 0xff, 0x10, 0xad};
     enum { HEADER_SIZE = 32, ALIGNMENT = 8 };
     struct record record;
 
     for (uint64_t at = 0, size; at < section.size; at += offset_align(size, ALIGNMENT)) {
         record.length = binary_read_some(binary, section, at, record.bytes, sizeof record.bytes);
-        if (record.length < HEADER_SIZE || memcmp(record.bytes, version_1, sizeof version_1) != 0)
+        if (record.length < HEADER_SIZE || memcmp(record.bytes, magic, sizeof magic) != 0)
             return false;
         size = bytes_number(record.bytes + 8, 8);
         if (extent_part(section, at, size).size < HEADER_SIZE ||
-            !record_read_image(program, &record, bytes_number(record.bytes + 16, 8)))
+            !record_read_images(program, &record))
             return false;
     }
     return true;
