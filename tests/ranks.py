@@ -1,5 +1,9 @@
 """Launches ranks under real mpirun and reads what the real runtime gave them."""
+import unittest
+
 from harness import Case, numbers, truth
+
+WITH_HIP = ("witness", "--hip")
 
 
 def cpus_of(machine, cores):
@@ -15,16 +19,15 @@ def gpus_of(witness):
 
 
 def hip_gpus_of(witness):
-    """Those that HIP would leave of them. It stops at an item that names none."""
-    env, agents, devices = witness["env"], gpus_of(witness), []
-    items = env.get("HIP_VISIBLE_DEVICES", env.get("CUDA_VISIBLE_DEVICES"))
-    if items is None:
-        return agents
-    for item in items.split(","):
-        if not item.isdigit() or int(item) >= len(agents):
-            break
-        devices.append(agents[int(item)])
-    return devices
+    """The GPUs that HIP shows to `witness --hip`."""
+    return [device["index"] for device in hip_devices_of(witness)]
+
+
+def hip_devices_of(witness):
+    if "no HIP" in witness.get("error", ""):
+        raise unittest.SkipTest(witness["error"])
+    index = {gpu["pci"]: gpu["index"] for gpu in witness["gpus"]}
+    return [dict(device, index=index[device["pci"]]) for device in witness["hip"]]
 
 
 def masks_of(witness):

@@ -3,7 +3,7 @@ import collections
 import os
 
 from harness import numbers, truth
-from ranks import RanksCase, cpus_of, gpus_of, hip_gpus_of, masks_of
+from ranks import WITH_HIP, RanksCase, cpus_of, gpus_of, hip_gpus_of, masks_of
 
 FRONTIER_CORES = ["48-55", "56-63", "16-23", "24-31", "0-7", "8-15", "32-39", "40-47"]
 
@@ -73,7 +73,7 @@ class Frontier(RanksCase):
         self.assertEqual((gpus_of(alone), alone["cpus"], stderr), ([6], numbers("32-35"), ""))
 
     def test_a_hip_list_selects_within_the_rocr_list(self):
-        ranks = self.launch("frontier", 2, ROCR_VISIBLE_DEVICES="0,3,4,7",
+        ranks = self.launch("frontier", 2, program=WITH_HIP, ROCR_VISIBLE_DEVICES="0,3,4,7",
                             HIP_VISIBLE_DEVICES="0,1")
         self.assertEqual([(gpus_of(rank), hip_gpus_of(rank)) for rank in ranks], [([0], [0]),
                                                                                   ([3], [3])])
@@ -82,7 +82,8 @@ class Frontier(RanksCase):
                           cpus_of("frontier", "16-31")])
 
     def test_equal_rocr_and_cuda_lists_are_one_selection(self):
-        ranks = self.launch("frontier", 2, ROCR_VISIBLE_DEVICES="2,3", CUDA_VISIBLE_DEVICES="2,3")
+        ranks = self.launch("frontier", 2, program=WITH_HIP, ROCR_VISIBLE_DEVICES="2,3",
+                            CUDA_VISIBLE_DEVICES="2,3")
         self.assertEqual([(gpus_of(rank), hip_gpus_of(rank)) for rank in ranks], [([2], [2]),
                                                                                   ([3], [3])])
 
@@ -189,7 +190,7 @@ class SmallMachines(RanksCase):
         for machine, env in [("workstation", {"ROCR_VISIBLE_DEVICES": "2"}),
                              ("workstation", {"HIP_VISIBLE_DEVICES": "2"}),
                              ("workstation --hide-gpus 0,1", {})]:
-            (alone, ), stderr = self.witnesses(machine, "gpurun", "witness", **env)
+            (alone, ), stderr = self.witnesses(machine, "gpurun", *WITH_HIP, **env)
             self.assertEqual((gpus_of(alone), hip_gpus_of(alone), stderr), ([2], [2], ""))
 
     def test_without_gpus_the_cores_are_split_evenly_with_one_warning(self):

@@ -1,6 +1,6 @@
 """What each option does to a placement, under real mpirun and the real runtime."""
 from harness import numbers, on
-from ranks import RanksCase, cpus_of, gpus_of, hip_gpus_of, masks_of
+from ranks import WITH_HIP, RanksCase, cpus_of, gpus_of, hip_gpus_of, masks_of
 
 NO_GPU = ("witness", "--no-gpu")
 
@@ -95,8 +95,8 @@ class Sharing(RanksCase):
 class Visible(RanksCase):
     def launch_sharing(self, mode):
         """Six ranks on GPUs 6, 1 and 4, of which each must have masked only its own."""
-        ranks = self.launch("frontier", 6, "--visible", mode, ROCR_VISIBLE_DEVICES="6,1,4",
-                            OMP_DEFAULT_DEVICE="1")
+        ranks = self.launch("frontier", 6, "--visible", mode, program=WITH_HIP,
+                            ROCR_VISIBLE_DEVICES="6,1,4", OMP_DEFAULT_DEVICE="1")
         for gpu in (6, 1, 4):
             self.assert_divided(range(110), [masks_of(rank).get(gpu, []) for rank in ranks])
         self.assertEqual([len(masks_of(rank)) for rank in ranks], [1] * 6)
@@ -164,7 +164,8 @@ class SeveralGpus(RanksCase):
 
     def test_a_set_comes_first_or_alone_under_visible_first_and_hip(self):
         for mode, count in (("first", 8), ("hip", 2)):
-            rank = self.launch("frontier", 2, "--gpus-per-rank", 2, "--visible", mode)[1]
+            rank = self.launch("frontier", 2, "--gpus-per-rank", 2, "--visible", mode,
+                               program=WITH_HIP)[1]
             self.assertEqual((len(gpus_of(rank)), len(hip_gpus_of(rank))), (8, count))
             self.assertEqual(hip_gpus_of(rank)[:2], [2, 3])
 

@@ -3,7 +3,7 @@ import json
 import shlex
 
 from harness import numbers, on, truth
-from ranks import RanksCase, gpus_of, hip_gpus_of, masks_of
+from ranks import WITH_HIP, RanksCase, gpus_of, hip_gpus_of, masks_of
 
 UUIDS = [gpu["uuid"] for gpu in truth("frontier")["gpus"]]
 
@@ -58,29 +58,38 @@ class Lists(PresetCase):
             with self.subTest(value):
                 self.assert_warns(plan, "ROCR_VISIBLE_DEVICES", True)
 
-    def test_hip_drops_quotes_and_takes_the_first_partition_with_a_uuid(self):
-        for value, gpus in ('"4,1"', [4, 1]), (truth("mi300a-tpx")["gpus"][4]["uuid"], [3]):
-            plan = self.plan("mi300a-tpx", 1, "--gpus-per-rank", "all", HIP_VISIBLE_DEVICES=value)
-            self.assertEqual([gpu["index"] for gpu in plan["ranks"][0]["gpus"]], gpus)
-            self.assertEqual(plan["warnings"], [])
+    def compare_with_hip(self, machine, name, clean, faulty, **env):
+        """The pool is what HIP shows without gpurun, and HIP shows the same under it."""
+        for value, plan, before, after in self.each(
+                machine, name, clean + faulty, "gpurun --plan 1 --json --gpus-per-rank all",
+                "witness --hip", "gpurun -q --gpus-per-rank all witness --hip", **env):
+            with self.subTest(f"{name}={value}"):
+                self.assertEqual([gpu["index"] for gpu in plan["ranks"][0]["gpus"]],
+                                 hip_gpus_of(before))
+                self.assertEqual(hip_gpus_of(after), hip_gpus_of(before))
+                self.assert_warns(plan, name, value in faulty)
 
-    def test_hip_stops_at_a_bad_item_and_skips_a_repeated_one(self):
-        wanted = {
-            "2,0": ([4, 7], False), "1,1,0": ([5, 7], None), "1,3,0": ([5], True), "1,x,0":
-            ([5], True), UUIDS[4]: ([4], False), "-1": ([], True), "": ([], True), "7,5,4":
-            ([7, 5, 4], False)}
-        for name in ("HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"):
-            for value, plan in self.each("frontier", name, wanted,
-                                         "gpurun --plan 1 --json --gpus-per-rank all",
-                                         ROCR_VISIBLE_DEVICES="7,5,4"):
-                with self.subTest(f"{name}={value}"):
-                    gpus, warns = wanted[value]
-                    self.assertEqual([gpu["index"] for gpu in plan["ranks"][0]["gpus"]], gpus)
-                    if warns is not None:
-                        self.assert_warns(plan, name, warns)
+    def test_hip_drops_quotes_and_takes_the_first_partition_with_a_uuid(self):
+        self.compare_with_hip("mi300a-tpx", "HIP_VISIBLE_DEVICES",
+                              ['"4,1"', truth("mi300a-tpx")["gpus"][4]["uuid"]], [])
+
+    def test_hips_list_is_read_as_hip_reads_it_under_either_name(self):
+        self.need_recent_runtime("a UUID in HIP's list")
+        self.compare_with_hip("frontier", "HIP_VISIBLE_DEVICES", ["2,0", "1,1,0", "2,", UUIDS[4]],
+                              ["1,3,0", "1,x,0", "1,,0", "-1", "", "01", "+1", "0-1"],
+                              ROCR_VISIBLE_DEVICES="7,5,4")
+        self.compare_with_hip("frontier", "CUDA_VISIBLE_DEVICES", ["2,0"], ["1,x,0", ""],
+                              ROCR_VISIBLE_DEVICES="7,5,4")
+
+    def test_the_same_list_under_two_names_is_one_selection(self):
+        for name in "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES":
+            (alone, ), stderr = self.witnesses("frontier", "gpurun", "--gpus-per-rank", "all",
+                                               *WITH_HIP, ROCR_VISIBLE_DEVICES="7,5,4",
+                                               **{name: "7,5,4"})
+            self.assertEqual((hip_gpus_of(alone), stderr), ([7, 5, 4], ""))
 
     def test_the_hip_list_wins_over_cudas_and_every_numbering_arrives_at_the_gpu(self):
-        (alone, ), stderr = self.witnesses("frontier", "gpurun", "witness", HIP_VISIBLE_DEVICES="5",
+        (alone, ), stderr = self.witnesses("frontier", "gpurun", *WITH_HIP, HIP_VISIBLE_DEVICES="5",
                                            CUDA_VISIBLE_DEVICES="3", GPU_DEVICE_ORDINAL="5",
                                            OMP_DEFAULT_DEVICE="5")
         self.assertEqual((gpus_of(alone), hip_gpus_of(alone), stderr), ([5], [5], ""))
@@ -94,7 +103,7 @@ class Lists(PresetCase):
 
     def test_a_list_that_hides_every_gpu_still_hides_them(self):
         for name in ("ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"):
-            (alone, ), stderr = self.witnesses("frontier", "gpurun", "witness", **{name: ""})
+            (alone, ), stderr = self.witnesses("frontier", "gpurun", *WITH_HIP, **{name: ""})
             self.assertEqual(hip_gpus_of(alone), [])
             self.assertRegex(stderr, rf"\Agpurun: [^\n]*{name}[^\n]*\n\Z")
 
@@ -147,7 +156,7 @@ class Masks(PresetCase):
 
     def test_the_number_in_a_mask_counts_before_the_hip_list_and_for_every_visible_gpu(self):
         for mode in ("own", "first", "hip", "all"):
-            (alone, ), _ = self.witnesses("frontier", "gpurun", "--visible", mode, "witness",
+            (alone, ), _ = self.witnesses("frontier", "gpurun", "--visible", mode, *WITH_HIP,
                                           ROCR_VISIBLE_DEVICES="6,1,4", HIP_VISIBLE_DEVICES="2,1",
                                           HSA_CU_MASK="1:0-7;2:8-15")
             wanted = {1: numbers("0-7"), 4: numbers("8-15")}
