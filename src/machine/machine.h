@@ -24,12 +24,14 @@ struct gpu {
     unsigned grain;         /* the fewest CUs that a mask may hold; 0 if it cannot be masked */
     unsigned cu_row;        /* CUs in one grain for each shader engine */
     unsigned max_processes; /* how many the driver runs at once; 0 if unknown */
+    unsigned queues;        /* likewise, for compute queues */
 
     bool sramecc_on, sramecc_off; /* neither if the mode is unknown */
     bool integrated;              /* a small GPU inside a desktop CPU */
-    bool apu;                     /* MI300A: the CPU and the GPU have one memory */
-    char target[16];              /* "gfx90a", "sm_90" */
-    char uuid[64];                /* as the runtime's visibility variable spells it */
+    bool weak;       /* a card that is made to drive a screen; follows from device_id */
+    bool apu;        /* MI300A: the CPU and the GPU have one memory */
+    char target[16]; /* "gfx90a", "sm_90" */
+    char uuid[64];   /* as the runtime's visibility variable spells it */
     char name[64];
 };
 

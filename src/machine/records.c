@@ -60,6 +60,7 @@ static const struct field {
     {"gpurunGPU", "grain", FIELD_NUMBER, AT(gpu.grain), 2 * MAX_CUS},
     {"gpurunGPU", "row", FIELD_NUMBER, AT(gpu.cu_row), 2 * MAX_CUS},
     {"gpurunGPU", "max_processes", FIELD_NUMBER, AT(gpu.max_processes), UINT16_MAX},
+    {"gpurunGPU", "queues", FIELD_NUMBER, AT(gpu.queues), UINT16_MAX},
     {"gpurunGPU", "sramecc_on", FIELD_FLAG, AT(gpu.sramecc_on), 1},
     {"gpurunGPU", "sramecc_off", FIELD_FLAG, AT(gpu.sramecc_off), 1},
     {"gpurunGPU", "integrated", FIELD_FLAG, AT(gpu.integrated), 1},
