@@ -49,6 +49,17 @@ class Lists(PresetCase):
     def test_numbers_count_the_gpus_that_a_device_cgroup_leaves(self):
         self.compare("frontier --hide-gpus 0,2", ["0,1", UUIDS[3]], ["6", UUIDS[2]])
 
+    def test_a_list_that_names_a_hidden_gpu_is_told_of_the_renumbering(self):
+        for machine, name, value, told in [
+                ("frontier --hide-gpus 0-5", "ROCR_VISIBLE_DEVICES", "6,7", True),
+                ("frontier --hide-gpus 0-5", "HIP_VISIBLE_DEVICES", "0,6", True),
+                ("perlmutter --hide-gpus 0,1", "CUDA_VISIBLE_DEVICES", "3", True),
+                ("frontier --hide-gpus 0-5", "ROCR_VISIBLE_DEVICES", "1,1", False),
+                ("frontier", "ROCR_VISIBLE_DEVICES", "8", False)]:
+            with self.subTest(machine, **{name: value}):
+                warning, = self.plan(machine, 1, **{name: value})["warnings"]
+                self.assertEqual("numbers count the other 2 from 0" in warning, told, warning)
+
     def test_a_leading_zero_is_octal_and_partitions_cannot_be_named_by_uuid(self):
         self.compare("mi300a-tpx", ["010"], ["08", f"4,{truth('mi300a-tpx')['gpus'][0]['uuid']},5"])
 

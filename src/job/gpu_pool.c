@@ -24,12 +24,22 @@ void gpu_pool_read(struct gpu_pool *pool, unsigned vendor, const struct list_rea
     pool->listed = pool->gpus.count;
 }
 
-void gpu_pool_warn_of_item(struct notes *notes, char *const *env, const char *name,
+void gpu_pool_warn_of_item(const struct list_reading *reading, unsigned vendor, const char *name,
                            struct text item, const char *fault, unsigned kept)
 {
-    note_warning(notes, "%s='%.*s' is cut short at '%.*s', which %s; %u GPU%s left", name,
-                 TEXT_QUOTE(env_text(env, name)), TEXT_QUOTE(item), fault, kept,
-                 kept == 1 ? " is" : "s are");
+    const unsigned hidden = reading->machine->hidden_gpus[vendor];
+    const unsigned usable = gpu_list_of_vendor(reading->machine, vendor).count;
+    struct strbuf renumbering = STRBUF(128);
+    unsigned number;
+
+    if (hidden > 0 && (!text_to_unsigned(item, &number) || number >= usable))
+        strbuf_add(
+            &renumbering, "",
+            " (a device cgroup or a container hides %u, and numbers count the other %u from 0)",
+            hidden, usable);
+    note_warning(reading->notes, "%s='%.*s' is cut short at '%.*s', which %s%s; %u GPU%s left",
+                 name, TEXT_QUOTE(env_text(reading->env, name)), TEXT_QUOTE(item), fault,
+                 renumbering.text, kept, kept == 1 ? " is" : "s are");
 }
 
 typedef bool gpu_test(const struct facts *facts, const struct gpu *gpu);
@@ -49,6 +59,12 @@ static bool is_discrete(const struct facts *facts, const struct gpu *gpu)
 {
     (void)facts;
     return !gpu->integrated;
+}
+
+static bool is_strong(const struct facts *facts, const struct gpu *gpu)
+{
+    (void)facts;
+    return !gpu->weak;
 }
 
 static bool runs_program(const struct facts *facts, const struct gpu *gpu)
@@ -176,8 +192,10 @@ static void narrow(struct job *job)
         return;
     if (follows_program(facts) && !pool->anonymous)
         prefer(job, runs_program, "GPUs that the program has no code for are left out");
-    if (!pool->has_list)
+    if (!pool->has_list) {
         prefer(job, is_discrete, "the integrated GPU is left out, since there is a discrete one");
+        prefer(job, is_strong, "the small display card is left out, since there is a larger GPU");
+    }
     rotate(&pool->gpus, facts->settings->device_bias);
 }
 

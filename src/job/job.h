@@ -72,7 +72,3 @@ struct idset job_cpus(const struct job *job, unsigned need, unsigned *cores);
 struct cu_share job_cu_share(const struct job *job, unsigned need, const struct gpu *gpu);
 
 struct gpu_list gpu_list_of_vendor(const struct machine *machine, unsigned vendor);
-
-/* Says that a runtime stops reading a list at `item`, having found `kept` GPUs. */
-void gpu_pool_warn_of_item(struct notes *notes, char *const *env, const char *name,
-                           struct text item, const char *fault, unsigned kept);
