@@ -107,6 +107,15 @@ class Lists(PresetCase):
         for name in ("CUDA_VISIBLE_DEVICES", "GPU_DEVICE_ORDINAL", "OMP_DEFAULT_DEVICE"):
             self.assertEqual(alone["env"].get(name, "0"), "0")
 
+    def test_gpu_device_ordinal_grants_gpus_only_where_it_stands_alone(self):
+        ranks = self.launch("frontier", 2, program=WITH_HIP, GPU_DEVICE_ORDINAL="2,3")
+        self.assertEqual([hip_gpus_of(rank) for rank in ranks], [[2], [3]])
+        for env, gpus in [({"GPU_DEVICE_ORDINAL": ""}, [*range(8)]),
+                          ({"GPU_DEVICE_ORDINAL": "1", "ROCR_VISIBLE_DEVICES": "5,6"}, [5, 6]),
+                          ({"GPU_DEVICE_ORDINAL": "1", "CUDA_VISIBLE_DEVICES": "4"}, [4])]:
+            plan = self.plan("frontier", 1, "--gpus-per-rank", "all", **env)
+            self.assertEqual([gpu["index"] for gpu in plan["ranks"][0]["gpus"]], gpus)
+
     def test_a_list_cut_short_warns_once_for_the_node(self):
         ranks = self.launch("frontier", 2, warnings=1, ROCR_VISIBLE_DEVICES="1,1,2")
         self.assertIn("1,1,2", self.stderr)
