@@ -99,6 +99,29 @@ class Perlmutter(NvidiaCase):
         self.assertIn("GPU 0000:c1:00.0", done.stdout)  # the mock's first is the last on the bus
 
 
+class DisplayCard(NvidiaCase):
+    T400 = 0x1fb2
+
+    def with_t400s(self, gpus):
+        root = self.tree("perlmutter")
+        for gpu in gpus:
+            edit(f"{root}/sys/bus/pci/devices/{gpu['pci']}/device", "0x20b0", hex(self.T400))
+        return root
+
+    def test_a_t400_before_a100s_is_left_out_unless_it_is_named(self):
+        root = self.with_t400s(A100S[:1])
+        self.assertEqual(indices(self.plan_of(root, 1)), [1])
+        self.assertEqual(indices(self.plan_of(root, 6)), [1, 1, 2, 2, 3, 3])
+        self.assertEqual(indices(self.plan_of(root, 1, **{LIST: UUIDS[0]})), [0])
+
+    def test_a_program_that_picks_its_device_finds_the_t400_last_as_under_cuda(self):
+        plan = self.plan_of(self.with_t400s(A100S[:1]), 4, "--visible", "all")
+        self.assertEqual(indices(plan), [1, 2, 3, 0])
+
+    def test_small_cards_are_used_where_there_is_no_other(self):
+        self.assertEqual(indices(self.plan_of(self.with_t400s(A100S), 4)), [0, 1, 2, 3])
+
+
 class Mps(NvidiaCase):
     def shares(self, ranks, *options, **env):
         return values(self.plan("perlmutter", ranks, *options, **{LIST: "0"}, **env), SHARE)
