@@ -122,6 +122,23 @@ class DisplayCard(NvidiaCase):
         self.assertEqual(indices(self.plan_of(self.with_t400s(A100S), 4)), [0, 1, 2, 3])
 
 
+class Container(NvidiaCase):
+    def bare_plan(self, ranks, **env):
+        command = after("mount -t tmpfs none /proc/driver/nvidia", "perlmutter",
+                        "gpurun", "--plan", ranks, "--json")
+        return json.loads(self.succeed(command, **env).stdout)
+
+    def test_without_the_drivers_files_the_list_is_dealt_as_it_is_and_so_are_the_cores(self):
+        for names in list("3102"), UUIDS[::-1]:
+            plan = self.bare_plan(4, **{LIST: ",".join(names)})
+            self.assertEqual((values(plan, LIST), plan["warnings"]), (names, []))
+            self.assertEqual(values(plan, "CUDA_DEVICE_ORDER"), [None] * 4)
+            self.assertEqual([rank["cpus"][0] for rank in plan["ranks"]], [0, 16, 32, 48])
+
+    def test_device_files_that_no_list_vouches_for_are_not_taken_for_gpus(self):
+        self.assertEqual(values(self.bare_plan(2), LIST), [None] * 2)
+
+
 class Mps(NvidiaCase):
     def shares(self, ranks, *options, **env):
         return values(self.plan("perlmutter", ranks, *options, **{LIST: "0"}, **env), SHARE)
