@@ -42,12 +42,13 @@ class NvidiaCase(VendorCase):
 
 
 class Perlmutter(NvidiaCase):
-    def test_ranks_get_uuids_and_the_cores_that_run_opposite_to_the_gpus(self):
+    def test_ranks_get_numbers_in_pci_order_and_the_cores_that_run_opposite_to_the_gpus(self):
         self.need("mpirun.openmpi")
         seen, _ = self.witnesses("perlmutter", "mpirun.openmpi", "-np", 4, "gpurun", "witness",
                                  "--no-gpu")
         seen.sort(key=lambda witness: witness["env"]["OMPI_COMM_WORLD_LOCAL_RANK"])
-        self.assertEqual([witness["env"][LIST] for witness in seen], UUIDS)
+        self.assertEqual([(witness["env"][LIST], witness["env"]["CUDA_DEVICE_ORDER"])
+                          for witness in seen], [(number, "PCI_BUS_ID") for number in "0123"])
         self.assertEqual([witness["cpus"] for witness in seen], [
             numbers(cpus) for cpus in ("48-63,112-127", "32-47,96-111", "16-31,80-95", "0-15,64-79")
         ])
@@ -58,8 +59,8 @@ class Perlmutter(NvidiaCase):
         self.assertNotRegex(done.stderr, "libcuda|libnvidia")
 
     def test_hidden_gpus_leave_the_others_renumbered(self):
-        plan = self.plan("perlmutter --hide-gpus 0,2", 1, **{LIST: "1"})
-        self.assertEqual(values(plan, LIST), [UUIDS[3]])
+        plan = self.plan("perlmutter --hide-gpus 0,2", 1, **{LIST: UUIDS[3]})
+        self.assertEqual(values(plan, LIST), ["1"])
 
     def test_every_spelling_of_a_list_selects_what_cuda_selects(self):
         root, one = self.tree("perlmutter"), UUIDS[1]
@@ -73,23 +74,22 @@ class Perlmutter(NvidiaCase):
             with self.subTest(spelling):
                 plan = self.plan_of(root, 1, "--gpus-per-rank", "all", **{LIST: spelling})
                 self.assertEqual(indices(plan), selected)
-                self.assertEqual(values(plan, LIST), [",".join(UUIDS[i] for i in selected) or None])
+                self.assertEqual(values(plan, LIST), [",".join(map(str, selected)) or None])
 
     def test_under_torchrun_the_list_leads_rank_r_to_its_gpu(self):
         plan = self.plan("perlmutter", 4, "--visible", "all")
-        self.assertEqual(values(plan, LIST), [",".join(UUIDS)] * 4)
+        self.assertEqual(values(plan, LIST), ["0,1,2,3"] * 4)
         self.assertEqual(indices(plan), [0, 1, 2, 3])
 
-    def test_without_uuids_numbers_are_written_in_pci_order(self):
-        root = self.tree("perlmutter")
-        edit(f"{root}/{INFORMATION.format(A100S[2]['pci'])}", f"GPU UUID: \t {UUIDS[2]}\n", "")
-        env = self.plan_of(root, 4)["ranks"][2]["env"]
-        self.assertEqual((env[LIST], env["CUDA_DEVICE_ORDER"]), ("2", "PCI_BUS_ID"))
+    def test_a_preset_order_cannot_turn_a_number_into_another_gpu(self):
+        done = self.succeed(on("perlmutter", "gpurun", "--check"), LD_LIBRARY_PATH=self.mocks,
+                            CUDA_DEVICE_ORDER="FASTEST_FIRST", **{LIST: UUIDS[1]})
+        self.assertIn("GPU 1 0000:41:00.0", done.stdout)
 
     def test_an_excluded_gpu_is_not_counted(self):
         root = self.tree("perlmutter")
         edit(f"{root}/{INFORMATION.format(A100S[0]['pci'])}", "Excluded:\t No", "Excluded:\t Yes")
-        self.assertEqual(values(self.plan_of(root, 3), LIST), UUIDS[1:])
+        self.assertEqual(values(self.plan_of(root, 1, **{LIST: UUIDS[1]}), LIST), ["0"])
 
     def test_numbers_of_unlike_gpus_are_passed_on_and_still_check(self):
         device = "/sys/bus/pci/devices/0000:41:00.0"
@@ -161,6 +161,17 @@ class Mps(NvidiaCase):
         self.assertEqual(values(plan, "CUDA_DEVICE_ORDER"), [None] * 2)
         self.assertEqual([rank["numa"] for rank in plan["ranks"]], [[2], [3]])
 
+    def test_without_a_list_clients_get_uuids_since_the_daemon_may_lack_gpus(self):
+        self.assertEqual(values(self.plan("perlmutter", 4, **self.mps_daemon()), LIST), UUIDS)
+
+    def test_the_advice_on_clients_follows_the_drivers_version(self):
+        for version, limit in ("580.95.05", 48), ("590.44.01", 60):
+            setup = ("mount -t tmpfs none /sys/module/nvidia\n"
+                     f"echo {version} >/sys/module/nvidia/version")
+            done = self.succeed(after(setup, "perlmutter", "gpurun", "--plan", 61, "--json"),
+                                **{LIST: "0"}, **self.mps_daemon())
+            self.assertIn(f"only {limit} processes", " ".join(json.loads(done.stdout)["advice"]))
+
     def test_without_a_daemon_the_plan_says_that_ranks_take_turns(self):
         self.assertEqual(self.shares(2), [None] * 2)
         self.assertIn("time-sliced", self.succeed(on("perlmutter", "gpurun", "--plan", 8)).stdout)
@@ -230,11 +241,11 @@ class BothVendors(NvidiaCase):
 
     def test_the_vendor_with_more_discrete_gpus_wins_and_amd_a_tie(self):
         self.assertEqual(values(self.plan_of(self.mixed(2), 2), "ROCR_VISIBLE_DEVICES"), ["0", "1"])
-        self.assertEqual(values(self.plan_of(self.mixed(3), 3), LIST), UUIDS[1:])
+        self.assertEqual(values(self.plan_of(self.mixed(3), 3), LIST), ["0", "1", "2"])
 
     def test_a_preset_list_names_the_vendor(self):
         self.assertEqual(values(self.plan_of(self.mixed(1), 2, **{LIST: "0"}), LIST),
-                         [UUIDS[1]] * 2)
+                         ["0"] * 2)
         plan = self.plan_of(self.mixed(3), 1, ROCR_VISIBLE_DEVICES="1")
         self.assertEqual(plan["ranks"][0]["gpus"][0]["pci"], "0000:07:00.0")
 
@@ -243,7 +254,7 @@ class BothVendors(NvidiaCase):
         root, program = self.mixed(1), f"{self.scratch()}/kernel"
         subprocess.run(["nvcc", "-cudart", "shared", "-arch=sm_80", "-o", program,
                         f"{TESTS}/programs/kernel.cu"], check=True)
-        self.assertEqual(values(self.plan_of(root, 1, program), LIST), [UUIDS[1]])
+        self.assertEqual(values(self.plan_of(root, 1, program), LIST), ["0"])
         self.assertEqual(values(self.plan_of(root, 2, program), "ROCR_VISIBLE_DEVICES"), ["0", "1"])
 
 
