@@ -24,8 +24,8 @@ class Frontier(RanksCase):
                     name: value
                     for name, value in rank["env"].items()
                     if not name.startswith(("OMPI_", "GPURUN_"))}, {
-                        "ROCR_VISIBLE_DEVICES": str(number), "OMPX_TARGET_TEAM_PROCS": "110",
-                        "HSA_OVERRIDE_CPU_AFFINITY_DEBUG": "0"})
+                        "ROCR_VISIBLE_DEVICES": str(number), "HIP_VISIBLE_DEVICES": "0",
+                        "OMPX_TARGET_TEAM_PROCS": "110", "HSA_OVERRIDE_CPU_AFFINITY_DEBUG": "0"})
 
     def test_hydra_gives_the_same(self):
         self.need("mpirun.mpich")
@@ -56,8 +56,7 @@ class Frontier(RanksCase):
             masks += masks_of(rank).values()
             self.assertEqual(list(masks_of(rank)), [gpu] if shared else [])
             self.assertEqual(rank["env"]["OMPX_TARGET_TEAM_PROCS"], "55" if shared else "110")
-            for name in ("GPU_MAX_HW_QUEUES", "LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES"):
-                self.assertEqual(rank["env"].get(name), "1" if shared else None)
+            self.assertEqual("ROC_GLOBAL_CU_MASK" in rank["env"], shared)
             self.assertLessEqual(set(rank["cpus"]), set(cpus_of("frontier", FRONTIER_CORES[gpu])))
         self.assertEqual([len(mask) for mask in masks], [55, 55])
         self.assert_divided(range(110), masks)

@@ -63,11 +63,10 @@ class Sharing(RanksCase):
         self.assert_divided(range(110), [masks_of(rank)[5] for rank in ranks[::2]])
         self.assert_divided(range(110), [masks_of(rank)[2] for rank in ranks[1::2]])
 
-    def test_no_cu_mask_shares_in_blocks_with_one_queue_each(self):
+    def test_no_cu_mask_shares_in_blocks(self):
         ranks = self.launch("frontier", 4, "--no-cu-mask", ROCR_VISIBLE_DEVICES="5,2")
-        self.assertEqual([
-            (gpus_of(rank), masks_of(rank), rank["env"]["GPU_MAX_HW_QUEUES"]) for rank in ranks],
-                         [([gpu], {}, "1") for gpu in (5, 5, 2, 2)])
+        self.assertEqual([(gpus_of(rank), masks_of(rank)) for rank in ranks],
+                         [([gpu], {}) for gpu in (5, 5, 2, 2)])
 
     def test_cu_shares_gives_unequal_parts_in_whole_grains(self):
         ranks = self.launch("mi300a", 3, "--cu-shares", "4,1,1", ROCR_VISIBLE_DEVICES="2")

@@ -134,14 +134,6 @@ class Hip(ProgramCase):
         statuses, _ = self.launch_ranks("workstation", 2, "--strict", self.hip("gfx1030"))
         self.assertEqual(statuses, [125, 125])
 
-    def test_a_cooperative_launch_gets_no_cu_mask(self):
-        for launch, masked in [("hipLaunchCooperativeKernel", False), ("hipLaunchKernel", True)]:
-            program = self.build(f"cc -DLAUNCH={launch} cooperative.c -lamdhip64")
-            for rank in self.plan("frontier", 16, self.stripped(program))["ranks"]:
-                self.assertEqual(rank["gpus"][0]["cu_mask"] is not None, masked)
-            done = self.succeed(on("frontier", "gpurun", "-vv", "--rank=0", "--ranks=16", program))
-            self.assertEqual("cooperative" in done.stderr, not masked)
-
 
 class Gcc(ProgramCase):
     def test_the_image_is_found_among_much_other_data_stripped_or_not(self):

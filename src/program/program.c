@@ -59,18 +59,35 @@ static bool program_find(const char *name, const char *directories, char path[PA
 #define HAS_SYMBOL(sweep, prefix)                                                                  \
     (memmem((sweep).bytes, (sweep).length, "\0" prefix, sizeof(prefix)) != NULL)
 
-static void program_read_imports(struct program *program, struct binary *binary)
+/* The table has the names of its libraries too. Returns whether HIP is one. */
+static bool program_read_imports(struct program *program, struct binary *binary)
 {
     struct extent names = binary_section(binary, ".dynstr");
-    bool gcc_offloads = false;
+    bool gcc_offloads = false, uses_hip = false;
 
     for (struct sweep sweep = {0}; sweep_next(&sweep, binary, names);) {
         program->cooperative |= HAS_SYMBOL(sweep, "hipLaunchCooperativeKernel") ||
-                                HAS_SYMBOL(sweep, "hipModuleLaunchCooperativeKernel");
+                                HAS_SYMBOL(sweep, "hipModuleLaunchCooperativeKernel") ||
+                                HAS_SYMBOL(sweep, "hipLaunchKernelExC") ||
+                                HAS_SYMBOL(sweep, "hipDrvLaunchKernelEx");
+        program->runs_libraries |=
+            HAS_SYMBOL(sweep, "Py_") || HAS_SYMBOL(sweep, "libtorch") ||
+            HAS_SYMBOL(sweep, "libhipblas") || HAS_SYMBOL(sweep, "librocblas") ||
+            HAS_SYMBOL(sweep, "libhipsolver") || HAS_SYMBOL(sweep, "librocsolver");
+        uses_hip |= HAS_SYMBOL(sweep, "libamdhip64");
         gcc_offloads |= HAS_SYMBOL(sweep, "GOMP_offload_register_ver");
     }
     if (gcc_offloads)
         gcc_read(program, binary);
+    return uses_hip;
+}
+
+static bool is_python_script(int fd)
+{
+    char line[256] = "";
+
+    return pread(fd, line, sizeof line - 1, 0) > 0 && strncmp(line, "#!", 2) == 0 &&
+           memmem(line, strcspn(line, "\n"), "python", strlen("python"));
 }
 
 void program_read(struct program *program, const char *name, const char *path_variable)
@@ -84,12 +101,18 @@ void program_read(struct program *program, const char *name, const char *path_va
         return;
     }
     AUTO_CLOSE int fd = open(program->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (fd < 0 || !binary_load(&binary, fd, (uint64_t)status.st_size))
+    if (fd < 0)
         return;
-    program_read_imports(program, &binary);
+    if (!binary_load(&binary, fd, (uint64_t)status.st_size)) {
+        program->runs_libraries = is_python_script(fd);
+        return;
+    }
+    const bool uses_hip = program_read_imports(program, &binary);
+
     llvm_read(program, &binary);
     hip_read(program, &binary);
     cuda_read(program, &binary);
+    program->runs_libraries |= uses_hip && program->target_count == 0;
 }
 
 bool program_has_code_for(const struct program *program, unsigned vendor)

@@ -23,6 +23,7 @@ struct program {
     bool partial[MAX_VENDORS]; /* it may have code for that vendor besides the targets */
     bool unified_memory;       /* requires unified_shared_memory */
     bool cooperative;          /* imports HIP's cooperative launch */
+    bool runs_libraries;       /* it is Python, or has its HIP kernels in libraries */
 };
 
 /* Reads the file that execvp() would run for `name` with that PATH, which may be NULL. It cannot
