@@ -1,7 +1,7 @@
 """--check, with the real HSA runtime on simulated machines and a mock of the CUDA driver."""
 import os
 
-from harness import MACHINES, truth
+from harness import MACHINES, TESTS, truth
 from vendors import VendorCase, after, installed, without
 
 
@@ -215,6 +215,26 @@ class Disagreement(CheckCase):
         self.agrees(self.check("frontier", SIM_ROCR="system", ROCM_PATH=prefix, setup=(
             f"cp -L $(cc -print-file-name=libhsa-runtime64.so.1) {prefix}/lib\n"
             + without("libhsa-runtime64"))))
+
+
+class Rocr7(CheckCase):
+    """It gives the driver a queue's mask, but reads back zeros."""
+
+    def check_rank(self, *options, **env):
+        self.need_recent_runtime("a runtime to wrap")
+        prefix = self.scratch()
+        return self.check("frontier", *options, ROCM_PATH=prefix, setup=(
+            f"mkdir {prefix}/lib\n"
+            f"cc -shared -fPIC -o {prefix}/lib/libhsa-runtime64.so {TESTS}/mocks/rocr7.c "
+            "-Wl,--no-as-needed /dev/.sim/lib/libhsa-runtime64.so.1"), **env)
+
+    def test_a_masked_rank_passes_and_is_told_what_could_not_be_read(self):
+        self.agrees(self.check_rank(*rank(0, 16)), "does not tell if it is CUs 0-47,96-102")
+
+    def test_a_mask_that_is_unplanned_ignored_or_refused_is_still_caught(self):
+        self.differs(self.check_rank(MEDDLE="HSA_CU_MASK=0:0-7"), "HSA_CU_MASK names it")
+        self.differs(self.check_rank(*rank(0, 16), MEDDLE="HSA_CU_MASK=1:0-7"), "ignored")
+        self.differs(self.check_rank(*rank(0, 16), SIM_KFD_REFUSE="cu_mask"), "refused")
 
 
 class Cuda(CheckCase):
