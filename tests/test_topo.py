@@ -1,7 +1,9 @@
 """--topo, with the real ROCm SMI on simulated machines and a mock of NVML."""
 import json
+import os
+import shutil
 
-from harness import MACHINES, on, truth
+from harness import MACHINES, TESTS, on, truth
 from vendors import MIG, VendorCase, after, installed, without
 
 DEVICE = "/sys/bus/pci/devices/0001:02:00.0"  # the second MI300A
@@ -58,6 +60,20 @@ class Topo(VendorCase):
                          [(0, 0)] * 3 + [(73, 1 << 20)] * 3 + [(0, 0)] * 6)
         self.assertEqual({g["memory_total"] for g in shown}, {128 << 30})
         self.assertEqual(len({g["smi"] for g in shown[::3]}), 4)
+
+    def test_amd_smi_stands_in_for_rocm_smi_also_in_a_release_below_the_prefix(self):
+        self.need_smi()
+        prefix = self.scratch()
+        folder = f"{prefix}/core-7.14/lib"
+        os.makedirs(folder)
+        self.succeed(["cc", "-shared", "-fPIC", "-o", f"{folder}/libamd_smi.so.26",
+                      f"{TESTS}/mocks/amd_smi.c"])
+        shutil.copy(installed("librocm_smi64.so")[0], f"{folder}/rsmi.so")
+        topo = self.topo("mi300a-tpx", replace(f"{DEVICE}/gpu_busy_percent", "73")
+                         + without("librocm_smi64"), ROCM_PATH=prefix, MOCK_RSMI=f"{folder}/rsmi.so")
+        self.assertEqual([(g["name"], g["load"], g["memory_total"]) for g in topo["gpus"]],
+                         [("Instinct by AMD SMI", load, 128 << 30)
+                          for load in [0] * 3 + [73] * 3 + [0] * 6])
 
     def test_without_smi_the_rest_is_shown_with_the_boards_name(self):
         topo = self.topo("mi300a", replace(f"{DEVICE}/product_name", 'Instinct "X"\\033[2J')
