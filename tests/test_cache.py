@@ -163,7 +163,7 @@ class NvidiaNames(CacheCase):
                   f'cd {self.GPUS}; gpu=$(ls | head -1); {before}; "$@"; echo ==; {change}; '
                   f'"$@"; echo ==; GPURUN_CACHE_DIR= "$@"')
         first, cached, uncached = self.run_plan("perlmutter", "sh", "-ec", script, "-",
-                                                *PLAN).split("==\n")
+                                                "gpurun", "--topo", "--json").split("==\n")
         self.assertEqual(cached, uncached)
         self.assertNotEqual(cached, first)
 

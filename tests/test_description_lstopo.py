@@ -51,14 +51,14 @@ class Lstopo(Files):
                          [f"0000:0{bus}:00.{part}" for bus in (1, 2) for part in range(3)])
         self.assertEqual([rank["env"]["ROCR_VISIBLE_DEVICES"] for rank in ranks], list("012345"))
 
-    def test_nvidia_gpus_are_named_by_uuid_or_else_by_number(self):
-        def lists(*uuids):
+    def test_nvidia_gpus_are_selected_by_uuid_and_named_by_number(self):
+        def lists(*uuids, **env):
             xml = node(*([pci(bus + 1, H200, os_device(f"nvml{bus}", NVIDIAUUID=uuid))]
                          for bus, uuid in enumerate(uuids)))
             return [rank["env"]["CUDA_VISIBLE_DEVICES"]
-                    for rank in self.plan_file(self.write(xml), 2)["ranks"]]
+                    for rank in self.plan_file(self.write(xml), 2, **env)["ranks"]]
 
-        self.assertEqual(lists("GPU-aa", "GPU-bb"), ["GPU-aa", "GPU-bb"])
+        self.assertEqual(lists("GPU-aa", "GPU-bb", CUDA_VISIBLE_DEVICES="GPU-bb"), ["1", "1"])
         self.assertEqual(lists("", ""), ["0", "1"])
 
     def test_a_cu_count_is_shown_but_makes_no_mask(self):

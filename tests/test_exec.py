@@ -143,7 +143,7 @@ def card_near(gpu):
 
 class Inheritance(RanksCase):
     """What one gpurun set must not pass for the user's choice in the next."""
-    SHARER = "gpurun --nic --rank 0 --ranks 16"
+    SHARER = "gpurun --nic --rank 0 --ranks 40"
     SHARE = ("HSA_CU_MASK", "OMPX_TARGET_TEAM_PROCS", "GPU_MAX_HW_QUEUES",
              "LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES", "FI_CXI_DEVICE_NAME")
 
@@ -167,7 +167,7 @@ class Inheritance(RanksCase):
         self.assertEqual(self.variables(command, ["OMPX_TARGET_TEAM_PROCS"]), [["55"]])
 
     def test_another_job_does_not_inherit_a_ranks_share(self):
-        for between in "", "gpurun --rank 0 --ranks 16", "gpurun":
+        for between in "", "gpurun --rank 0 --ranks 40", "gpurun":
             self.assertEqual(self.variables(f"{self.SHARER} {between} env SLURM_JOB_ID=2 gpurun"),
                              [[None, "110", None, None, card_near(0)]], between)
 
@@ -183,8 +183,8 @@ class Inheritance(RanksCase):
         for visible in "hip", "all":
             outer = f"gpurun --visible {visible} --rank 1 --ranks 8 env SLURM_JOB_ID=2"
             self.assertEqual(self.variables(f"{outer} ROCR_VISIBLE_DEVICES=6,7 gpurun", names),
-                             [["6", None, None]])
-            self.assertEqual(self.variables(f"{outer} gpurun", names), [["1", None, None]])
+                             [["6", "0", None]])
+            self.assertEqual(self.variables(f"{outer} gpurun", names), [["1", "0", None]])
 
     def test_a_step_that_is_given_other_gpus_does_not_inherit_the_share(self):
         command = f"{self.SHARER} env ROCR_VISIBLE_DEVICES=4,5 gpurun --nic"
@@ -218,13 +218,14 @@ class Inheritance(RanksCase):
 
     def test_a_thread_count_or_card_that_the_user_sets_again_is_kept(self):
         names = "OMP_NUM_THREADS", "FI_CXI_DEVICE_NAME"
-        command = (f"{self.SHARER} --omp-bind env SLURM_JOB_ID=2 OMP_NUM_THREADS=4 "
+        outer = "gpurun --nic --omp-bind --rank 0 --ranks 16"
+        command = (f"{outer} env SLURM_JOB_ID=2 OMP_NUM_THREADS=4 "
                    f"FI_CXI_DEVICE_NAME={card_near(0)} gpurun")
-        self.assertEqual(self.variables(f"{self.SHARER} --omp-bind", names), [["4", card_near(0)]])
+        self.assertEqual(self.variables(outer, names), [["4", card_near(0)]])
         self.assertEqual(self.variables(command, names), [["4", card_near(0)]])
 
     def test_the_users_values_reach_another_job_whenever_they_were_set(self):
-        users = dict(HSA_CU_MASK="0:0-7", OMPX_TARGET_TEAM_PROCS="3", GPU_MAX_HW_QUEUES="2",
+        users = dict(HSA_CU_MASK="0:0-7", OMPX_TARGET_TEAM_PROCS="3", GPU_MAX_HW_QUEUES="3",
                      LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES="4", FI_CXI_DEVICE_NAME="cxi9")
         words = " ".join(f"{name}={value}" for name, value in users.items())
         for command in (f"env {words} {self.SHARER} env SLURM_JOB_ID=2 gpurun --nic",

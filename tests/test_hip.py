@@ -119,7 +119,7 @@ class Queues(RanksCase):
         return {tuple(rank["env"].get(name) for name in QUEUES) for rank in plan["ranks"]}
 
     def test_24_queues_are_divided_with_two_each_left_to_the_runtime(self):
-        for sharers, limit in (1, None), (2, None), (4, None), (5, "2"), (6, "2"), (7, "1"), (13, "1"):
+        for sharers, limit in {1: None, 2: None, 4: None, 5: "2", 6: "2", 7: "1", 13: "1"}.items():
             with self.subTest(sharers):
                 self.assertEqual(self.limits("frontier", sharers), {(limit, limit)})
 

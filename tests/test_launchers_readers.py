@@ -301,12 +301,12 @@ class Lists(ReaderCase):
                 self.assert_divided(divided, variables.format(ranks),
                                     f"ROCR_VISIBLE_DEVICES={listed} sh")
 
-    def test_ranks_that_must_share_some_gpu_get_one_queue_each(self):
-        for ranks, queues in (8, None), (9, "1"):
+    def test_ranks_that_must_share_some_gpu_divide_its_queues(self):
+        for ranks, queues in (32, None), (33, "2"):
             wrapped = self.rank(ompi(1, ranks, "ROCR_VISIBLE_DEVICES=3"), "mpirun")
             self.assertEqual(wrapped.env.get("GPU_MAX_HW_QUEUES"), queues)
-        for ids, queues in ("0,1", None), ("0,1,2", "1"):
-            task = self.rank(step(1, ids, 128) + gpus(1, 2) + binding("gpu:single:2"))
+        for ids, queues in ("0,1,2,3,4,5,6,7", None), ("0,1,2,3,4,5,6,7,8", "2"):
+            task = self.rank(step(1, ids, 128) + gpus(1, 2) + binding("gpu:single:5"))
             self.assertEqual(task.env.get("GPU_MAX_HW_QUEUES"), queues)
 
     def test_ranks_does_not_overrule_slurm_about_its_own_tasks(self):
@@ -350,11 +350,12 @@ class Nesting(ReaderCase):
         self.assertIn("outer gpurun has placed", self.inner("", inner="-vv").said)
 
     def test_what_the_outer_one_chose_is_dropped_as_the_table_says(self):
-        names = ["HSA_CU_MASK", "GPU_MAX_HW_QUEUES", "OMPX_TARGET_TEAM_PROCS"]
+        names = ["HSA_CU_MASK", "ROC_GLOBAL_CU_MASK", "OMPX_TARGET_TEAM_PROCS"]
         for between, values in (("SLURM_JOB_ID=8", [None, None, "110"]),
                                 ("ROCR_VISIBLE_DEVICES=5", [None, None, "110"]),
-                                ("", ["0:48-95,103-109", "1", "55"]),
-                                ("SLURM_JOB_ID=8 GPU_MAX_HW_QUEUES=2", [None, "2", "110"])):
+                                ("", ["0:48-95,103-109", f"{0x3f80ffffffffffff << 48:#034x}",
+                                      "55"]),
+                                ("SLURM_JOB_ID=8 ROC_GLOBAL_CU_MASK=0xf", [None, "0xf", "110"])):
             env = self.inner(f"{ompi(0, 1)} {between}").env
             self.assertEqual([env.get(name) for name in names], values, between)
 

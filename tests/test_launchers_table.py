@@ -212,7 +212,7 @@ class Table(LaunchCase, NodeCase):
             chain[-1].env["SLURM_TASK_PID"] = "$$"
         # A batch script's list of GPUs reaches the rank through the launcher.
         if chain and "SLURM_GPUS_ON_NODE" in rank.env:
-            chain[0].env.update(re.findall(r"(\w+_VISIBLE_DEVICES)=(\S+)", row.variables))
+            chain[0].env.update(re.findall(r"(\w+_DEVICE\w+)=(\S+)", row.variables))
         if CONTAINER in row.chain:
             self.need_recent_runtime("starting a thread in a PID namespace")
             chain[0].env.update(re.findall(r"(MPI_LOCALRANKID)=(\S+)", row.variables))

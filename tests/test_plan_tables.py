@@ -1,7 +1,7 @@
 """The examples and tables of docs/placement.md, docs/nvidia.md and docs/network.md."""
 import json
 
-from harness import numbers, truth
+from harness import numbers
 from launch_models import cores_of
 from nodes import NodeCase, typed
 
@@ -81,14 +81,13 @@ class Plans(PlanCase):
                 ("mi300x", "gpurun --plan 32", ["0-63,256-271", "64-127,272-287",
                                                 "128-191,288-295", "192-255,296-303"])):
             for rank, mask in enumerate(masks):
-                self.assert_env(machine, line, rank, HSA_CU_MASK=f"0:{mask}", GPU_MAX_HW_QUEUES="1",
-                                OMPX_TARGET_TEAM_PROCS=str(len(numbers(mask))),
-                                LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES="1")
+                self.assert_env(machine, line, rank, HSA_CU_MASK=f"0:{mask}",
+                                OMPX_TARGET_TEAM_PROCS=str(len(numbers(mask))))
 
     def test_each_mode_of_visible_leads_every_runtime_to_the_ranks_gpu(self):
-        for mode, lower, upper, device in (("own", "2", None, None), ("hip", "0,1,2,3", "2", "2"),
-                                           ("first", "2,0,1,3", None, None),
-                                           ("all", "0,1,2,3", None, "2")):
+        for mode, lower, upper, device in (("own", "2", "0", None), ("hip", None, "2", "2"),
+                                           ("first", "2,0,1,3", "0,1,2,3", None),
+                                           ("all", "0,1,2,3", "0,1,2,3", "2")):
             self.assert_env("mi300a", f"gpurun --plan 4 --visible {mode}", 2,
                             ROCR_VISIBLE_DEVICES=lower, HIP_VISIBLE_DEVICES=upper,
                             OMP_DEFAULT_DEVICE=device, OMPX_TARGET_TEAM_PROCS="228",
@@ -105,18 +104,17 @@ class Plans(PlanCase):
                 ("gpurun --plan 4 --gpus-per-rank 2", "LIBOMPTARGET_NUM_MULTI_DEVICES", "2"),
                 ("gpurun --plan 4 --gpus-per-rank 2 --visible hip",
                  "LIBOMPTARGET_NUM_MULTI_DEVICES", None),
-                ("gpurun --plan 16 --no-cu-mask", "GPU_MAX_HW_QUEUES", "1"),
-                ("GPU_MAX_HW_QUEUES=4 gpurun --plan 16", "GPU_MAX_HW_QUEUES", None),
+                ("gpurun --plan 64 --no-cu-mask", "GPU_MAX_HW_QUEUES", "1"),
+                ("GPU_MAX_HW_QUEUES=4 gpurun --plan 64", "GPU_MAX_HW_QUEUES", None),
                 ("gpurun --plan 8 --strict", "OMP_TARGET_OFFLOAD", "mandatory"),
                 ("gpurun --plan 8 --xnack on", "HSA_XNACK", "1"),
                 ("gpurun --plan 8 --xnack off", "HSA_XNACK", "0"),
                 ("gpurun --plan 8 --zero-copy", "OMPX_APU_MAPS", "1")):
             self.assert_env("frontier", line, 0, **{name: value})
 
-    def test_nvidias_gpus_are_named_by_uuid(self):
-        uuids = [gpu["uuid"] for gpu in truth("perlmutter")["gpus"]]
+    def test_nvidias_gpus_are_named_by_number(self):
         self.assert_env("perlmutter", "CUDA_VISIBLE_DEVICES=3,1 gpurun --plan 2", 1,
-                        CUDA_VISIBLE_DEVICES=uuids[1])
+                        CUDA_VISIBLE_DEVICES="1", CUDA_DEVICE_ORDER="PCI_BUS_ID")
 
     def test_each_rank_gets_the_card_of_its_gpu(self):
         for machine, cards in ("frontier", "0 0 1 1 2 2 3 3"), ("perlmutter", "3 2 1 0"):

@@ -70,7 +70,8 @@ class Topo(VendorCase):
                       f"{TESTS}/mocks/amd_smi.c"])
         shutil.copy(installed("librocm_smi64.so")[0], f"{folder}/rsmi.so")
         topo = self.topo("mi300a-tpx", replace(f"{DEVICE}/gpu_busy_percent", "73")
-                         + without("librocm_smi64"), ROCM_PATH=prefix, MOCK_RSMI=f"{folder}/rsmi.so")
+                         + without("librocm_smi64"), ROCM_PATH=prefix,
+                         MOCK_RSMI=f"{folder}/rsmi.so")
         self.assertEqual([(g["name"], g["load"], g["memory_total"]) for g in topo["gpus"]],
                          [("Instinct by AMD SMI", load, 128 << 30)
                           for load in [0] * 3 + [73] * 3 + [0] * 6])

@@ -74,7 +74,7 @@ static bool runtimes_arrive(struct trial *trial)
         return false;
     if (one_in(3))
         trial_set(trial, "OMP_DEFAULT_DEVICE", "%u", test_random(8));
-    if (one_in(3))
+    if (one_in(3) && env_find(trial->env, "ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES"))
         trial_set(trial, "GPU_DEVICE_ORDINAL", "%u", test_random(8));
     if (!plan_on_amd(trial))
         return false;
@@ -145,16 +145,17 @@ static bool sets_the_table(struct trial *trial)
         return false;
     for (unsigned rank = 0; rank < trial->rank_count; rank++) {
         const struct outcome *own = &trial->ranks[rank];
-        const char *queues = trial->ranks_on[own->gpu] > 1 ? "1" : NULL;
+        const unsigned sharers = trial->ranks_on[own->gpu];
+        const char *queues = sharers > 6 ? "1" : sharers > 4 ? "2" : NULL;
         bool omp_bind = trial->settings.omp_bind;
         AUTO(placement) placement = {0};
 
         trial_place(trial, rank, &placement);
         unsigned procs = number_of(trial, &placement, "OMPX_TARGET_TEAM_PROCS");
-        if (own->masked || !queues)
+        if (own->masked || sharers < 2)
             CHECK_EQ(procs, own->masked ? idset_count(&own->cus) : trial_gpu(trial, rank)->cus);
         CHECK(procs > 0 && procs <= trial_gpu(trial, rank)->cus);
-        CHECK(placement_get(&placement, trial->env, "ROCR_VISIBLE_DEVICES"));
+        CHECK(placement_get(&placement, trial->env, "HIP_VISIBLE_DEVICES"));
         CHECK_TEXT(placement_get(&placement, trial->env, "GPU_MAX_HW_QUEUES"), queues);
         CHECK_TEXT(placement_get(&placement, trial->env, "LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES"),
                    queues);

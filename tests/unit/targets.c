@@ -113,7 +113,7 @@ TEST(code_fits_the_gpus_that_its_vendor_says)
         {"gfx1030", "gfx10-1-generic gfx11-generic", FIT_NO},
         {"gfx1151", "gfx11-generic", FIT_YES},
         {"gfx1201", "amdgcnspirv", FIT_YES},
-        {"gfx1300", "gfx942 gfx13-generic", FIT_UNKNOWN},
+        {"gfx1400", "gfx942 gfx14-generic", FIT_UNKNOWN},
         {"gfx90a", "", FIT_UNKNOWN},
         {"gfx90a", "sm_90", FIT_NO},
         {"sm_90", "amdgcnspirv", FIT_NO},
