@@ -37,8 +37,14 @@ static void read_variables(const struct check *check, unsigned vendor, struct gp
 {
     AUTO(notes) ignored = {0};
 
-    gpu_pool_read(pool, vendor,
-                  &(struct list_reading){check->job->facts->machine, environ, &ignored, true});
+    gpu_pool_read(
+        pool, vendor,
+        &(struct list_reading){check->job->facts->machine, environ, &ignored, .literal = true});
+}
+
+static bool device_has_address(const struct device *device)
+{
+    return pci_compare(device->address, (struct pci_address){0}) != 0;
 }
 
 /* MIG instances of one GPU cannot be told apart. */
@@ -46,7 +52,7 @@ static bool device_is(const struct device *device, const struct gpu *gpu)
 {
     if (*device->uuid && strncmp(device->uuid, gpu->uuid, strlen("GPU-")) == 0)
         return strcmp(device->uuid, gpu->uuid) == 0;
-    return pci_compare(device->address, gpu_address(gpu)) == 0;
+    return !device_has_address(device) || pci_compare(device->address, gpu_address(gpu)) == 0;
 }
 
 static bool devices_have_target(const struct devices *devices, const char *target)
@@ -118,9 +124,10 @@ static void check_choices(struct check *check, const struct vendor_runtime *runt
                     placement->visible_count);
         return;
     }
-    for (unsigned nth = 0; nth < own->count && !now.anonymous; nth++)
-        check_choice(check, picks ? "a program that takes device rank mod count" : runtime->api,
-                     now.gpus.at[picks ? placement->rank % now.gpus.count : nth], nth);
+    for (unsigned nth = 0, place = 0; nth < own->count && !now.anonymous; nth++)
+        if (gpu_list_has(listed, own->at[nth]))
+            check_choice(check, picks ? "a program that takes device rank mod count" : runtime->api,
+                         now.gpus.at[picks ? placement->rank % now.gpus.count : place++], nth);
 
     const unsigned device = env_number(environ, "OMP_DEFAULT_DEVICE");
     if (device != targets_device_number(facts, listed, gpu_list_find(listed, *own->at)))
@@ -134,10 +141,14 @@ static void check_own_gpu(struct check *check, const struct vendor_runtime *runt
     char pci[PCI_TEXT_SIZE];
 
     pci_format(device->address, pci);
-    if (pci_compare(device->address, gpu_address(gpu)) == 0)
-        check_fact(check, "GPU %u %s %s", gpu->index, pci, device->target);
+    if (!device_has_address(device))
+        check_fact(check, "a GPU whose address %s does not tell", runtime->name);
+    else if (pci_compare(device->address, gpu_address(gpu)) == 0)
+        check_fact(check, "GPU %u %s", gpu->index, pci);
     else
-        check_fact(check, "GPU %s %s", pci, device->target);
+        check_fact(check, "GPU %s", pci);
+    if (*device->target)
+        strbuf_add(&check->facts, " ", "%s", device->target);
     if (!device->has_queue)
         check_fault(check, "%s takes no work: %s", pci, device->fault.text);
     else if (runtime->check_share)

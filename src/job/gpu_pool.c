@@ -191,8 +191,9 @@ static void keep_placed(struct job *job)
         if (at < machine->gpu_count)
             gpu_list_add(&placed, at);
     if (placed.count > 0)
-        gpu_pool_read(&job->pool, machine->gpus[*placed.at].vendor,
-                      &(struct list_reading){machine, job->facts->env, &said_before, false});
+        gpu_pool_read(
+            &job->pool, machine->gpus[*placed.at].vendor,
+            &(struct list_reading){machine, job->facts->env, &said_before, .literal = false});
     job->pool.gpus = placed;
 }
 
@@ -219,8 +220,9 @@ void gpu_pool_choose(struct job *job)
     } else if (facts->machine->gpu_count == 0) {
         warn_of_no_gpu(job);
     } else {
-        gpu_pool_read(&job->pool, choose_vendor(job),
-                      &(struct list_reading){facts->machine, facts->env, &job->notes, false});
+        gpu_pool_read(
+            &job->pool, choose_vendor(job),
+            &(struct list_reading){facts->machine, facts->env, &job->notes, false, job->visible});
         if (job->pool.listed > 0)
             narrow(job);
     }

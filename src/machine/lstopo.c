@@ -146,6 +146,8 @@ static bool add_gpus(struct machine *machine, const struct tree *tree, unsigned 
         if (count == MAX_GPUS)
             return fail(err, "the node has more than %d GPUs", MAX_GPUS);
         finds[count] = find_of(pci, vendor);
+        if (driver_of(vendor)->lstopo.count_partitions)
+            finds[count].partitions = driver_of(vendor)->lstopo.count_partitions(device);
         all_counted &= finds[count++].gpu.cus > 0;
     }
     if (count > 0)
