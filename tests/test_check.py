@@ -35,7 +35,7 @@ def rank(number, ranks):
 
 class Agreement(CheckCase):
     def test_every_machine_passes_with_shared_gpus(self):
-        for machine in MACHINES:
+        for machine in sorted(set(MACHINES) - {"aurora"}):  # test_intel.py has that one
             gpus = [gpu for gpu in truth(machine)["gpus"] if not gpu["integrated"]]
             with self.subTest(machine):
                 ranks = 2 * len(gpus) or 2

@@ -31,7 +31,7 @@ class Topo(VendorCase):
                 shown = self.topo(machine, LD_LIBRARY_PATH=self.mocks)["gpus"]
                 self.assertEqual(
                     [(g["index"], g["pci"], g["target"], g["cus"], g["partition"]) for g in shown],
-                    [(g["index"], g["pci"], g["gfx"], g["cus"], g["partition"])
+                    [(g["index"], g["pci"], g["gfx"], g["cus"] or None, g["partition"])
                      for g in node["gpus"]])
                 for gpu, real in zip(shown, node["gpus"]):
                     self.assertEqual(gpu["numa"], [real["numa"]])
