@@ -195,7 +195,7 @@ static void add_gpu_names(struct topology *topology)
     AUTO_FREE struct gpu_name *names = calloc(MAX_GPUS, sizeof *names);
     struct utsname kernel;
     struct error unused;
-    unsigned count = 0;
+    struct topology_counts count = topology->count;
 
     /* An older sysfs uses inode numbers again, so the key would miss a new binding. */
     if (!names || uname(&kernel) != 0 || strverscmp(kernel.release, "4.14") < 0)
@@ -207,12 +207,12 @@ static void add_gpu_names(struct topology *topology)
             continue;
         AUTO(listing) links = file_list("%s", driver->bindings);
 
-        for (size_t i = 0; i < links.count && count < MAX_GPUS; i++)
-            count += pci_parse(links.entries[i]->d_name, &names[count].address) &&
-                     driver->read_name(&names[count], links.entries[i]->d_name);
+        for (size_t i = 0; i < links.count && count.gpu_names < MAX_GPUS; i++)
+            count.gpu_names +=
+                pci_parse(links.entries[i]->d_name, &names[count.gpu_names].address) &&
+                driver->read_name(&names[count.gpu_names], links.entries[i]->d_name);
     }
-    if (count > 0)
-        topology_set_gpu_names(topology, names, count, &unused);
+    topology_refill(topology, count, topology->pci_devices, names, &unused);
 }
 
 void cache_write(const struct cache *cache, struct topology *topology, const char *library)

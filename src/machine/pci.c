@@ -14,7 +14,7 @@ struct bus {
     const struct topology *topology;
     int directory; /* PCI_DEVICES, or -1 for XML */
     struct pci_device *devices;
-    unsigned count;
+    struct topology_counts count;
 };
 
 static bool is_wanted(unsigned class_id)
@@ -57,7 +57,7 @@ static void bus_add(struct bus *bus, struct pci_device device, const struct idse
         device.near = topology_numa_span(topology, (struct core_span){0, 1}).count == all.count
                           ? all
                           : span_by_distance(bus, device.address);
-    bus->devices[bus->count++] = device;
+    bus->devices[bus->count.pci_devices++] = device;
 }
 
 static void add_from_hwloc(struct bus *bus, hwloc_obj_t object)
@@ -155,7 +155,7 @@ bool pci_read(const struct tree *tree, struct topology *topology, struct error *
         most++;
     AUTO_FREE struct pci_device *devices = calloc(most + 1, sizeof *devices);
     AUTO_CLOSE int directory = tree->root ? file_open_directory(PCI_DEVICES, tree->root) : -1;
-    struct bus bus = {tree, topology, directory, devices, 0};
+    struct bus bus = {tree, topology, directory, devices, topology->count};
 
     if (!devices)
         return fail_memory(err);
@@ -163,5 +163,5 @@ bool pci_read(const struct tree *tree, struct topology *topology, struct error *
         add_from_hwloc(&bus, object);
     for (size_t i = 0; i < names.count; i++)
         add_from_sysfs(&bus, names.entries[i]->d_name);
-    return topology_set_devices(topology, devices, bus.count, err);
+    return topology_refill(topology, bus.count, devices, topology->gpu_names, err);
 }

@@ -41,10 +41,9 @@ static int compare_devices(const void *a, const void *b)
                        ((const struct pci_device *)b)->address);
 }
 
-/* Moves the topology into a block with these devices and gpu_names, as many as `count` says. */
-static bool topology_refill(struct topology *topology, struct topology_counts count,
-                            const struct pci_device *devices, const struct gpu_name *gpu_names,
-                            struct error *err)
+bool topology_refill(struct topology *topology, struct topology_counts count,
+                     const struct pci_device *devices, const struct gpu_name *gpu_names,
+                     struct error *err)
 {
     const char *end = (const char *)topology->block + topology_size(topology->count);
     struct topology whole;
@@ -58,24 +57,6 @@ static bool topology_refill(struct topology *topology, struct topology_counts co
     topology_free(topology);
     *topology = whole;
     return true;
-}
-
-bool topology_set_devices(struct topology *topology, const struct pci_device *devices,
-                          unsigned count, struct error *err)
-{
-    struct topology_counts counts = topology->count;
-
-    counts.pci_devices = count;
-    return topology_refill(topology, counts, devices, topology->gpu_names, err);
-}
-
-bool topology_set_gpu_names(struct topology *topology, const struct gpu_name *gpu_names,
-                            unsigned count, struct error *err)
-{
-    struct topology_counts counts = topology->count;
-
-    counts.gpu_names = count;
-    return topology_refill(topology, counts, topology->pci_devices, gpu_names, err);
 }
 
 struct core_span topology_span_of_cpus(const struct topology *topology, const struct idset *cpus)

@@ -72,11 +72,11 @@ size_t topology_size(struct topology_counts count);
 bool topology_allocate(struct topology *topology, struct topology_counts count, struct error *err);
 void topology_free(struct topology *topology);
 
-/* Each gives a copy of these to a topology that has none. Devices may be in any order. */
-bool topology_set_devices(struct topology *topology, const struct pci_device *devices,
-                          unsigned count, struct error *err);
-bool topology_set_gpu_names(struct topology *topology, const struct gpu_name *gpu_names,
-                            unsigned count, struct error *err);
+/* Moves the topology into a block with these devices, in any order, and names. `count` differs from
+ * its own in those two only. */
+bool topology_refill(struct topology *topology, struct topology_counts count,
+                     const struct pci_device *devices, const struct gpu_name *gpu_names,
+                     struct error *err);
 
 static inline unsigned topology_distance(const struct topology *topology, unsigned from_numa,
                                          unsigned to_numa)
