@@ -249,8 +249,9 @@ static void keep_placed(struct job *job)
         if (at < machine->gpu_count)
             gpu_list_add(&placed, at);
     if (placed.count > 0)
-        gpu_pool_read(&job->pool, machine->gpus[*placed.at].vendor,
-                      &(struct list_reading){machine, job->facts->env, &said_before, false});
+        gpu_pool_read(
+            &job->pool, machine->gpus[*placed.at].vendor,
+            &(struct list_reading){machine, job->facts->env, &said_before, .literal = false});
     job->pool.gpus = placed;
 }
 
@@ -280,7 +281,7 @@ void gpu_pool_choose(struct job *job)
         const unsigned vendor = choose_vendor(job), first_note = job->notes.count;
 
         gpu_pool_read(&job->pool, vendor,
-                      &(struct list_reading){facts->machine, facts->env, &job->notes, false});
+                      &(struct list_reading){facts->machine, facts->env, &job->notes, false, job->visible});
         if (facts->launch.lists != LISTS_COMMON)
             notes_claim(&job->notes, first_note);
         keep_scheduled(job);
