@@ -109,7 +109,9 @@ void nesting_find_expired(struct nesting *outer, char *const *env, const struct 
 
 /* The program that this gpurun is about to run. */
 struct nested_program {
-    struct idset gpus; /* places in the machine */
+    struct idset gpus;     /* places in the machine */
+    unsigned machine_gpus; /* how many that has */
+    const struct idset *cpus;
     bool leased;
     const char *boot_id;
     char *const *env;    /* with the placement's variables */
@@ -121,3 +123,12 @@ struct idset nesting_find_preset(char *const *env);
 /* Adds the value of NESTING_VARIABLE. */
 void nesting_describe(const struct launch *launch, const struct nested_program *program,
                       struct strbuf *value);
+
+/* What gpurun gave another process. */
+struct outer_placement {
+    struct idset gpus, cpus;
+    unsigned machine_gpus, ranks;
+};
+
+/* False unless a gpurun on this node placed that process as a rank of the launcher named. */
+bool nesting_read_placement(struct outer_placement *outer, char *const *env, const char *launcher);

@@ -1,6 +1,6 @@
 /* What an outer gpurun tells an inner one, so that nothing is divided twice:
- * "host:job/launcher/rank/launcher's process/ranks/GPUs/lease/boot,hash,hash...". The hashes are of
- * the values that it chose for the inherited variables. */
+ * "host:job/launcher/rank/launcher's process/ranks/GPUs/lease/boot,hash,hash.../GPUs in all/CPUs".
+ * The hashes are of the values that it chose for the inherited variables. */
 #include "launch/launcher.h"
 
 #include "vendor/variables.h"
@@ -9,6 +9,7 @@ enum { ORIGIN, LAUNCHER, RANK, LAUNCHER_PID, RANKS, GPUS, LEASE, HASHES, FIELD_C
 
 struct record {
     struct text fields[FIELD_COUNT];
+    struct text rest; /* what only an audit reads */
     bool same_host, same_job;
     bool entered_job; /* it ran outside a scheduler's job, and this process inside one */
 };
@@ -22,6 +23,7 @@ static bool record_read(struct record *record, char *const *env)
     for (size_t i = 0; i < FIELD_COUNT; i++)
         if (!text_split(&rest, '/', &record->fields[i]))
             return false;
+    record->rest = rest;
     gethostname(host, sizeof host);
     text_split(&record->fields[ORIGIN], ':', &outer_host);
     text_to_unsigned(record->fields[ORIGIN], &outer_job);
@@ -65,6 +67,20 @@ void nesting_read(const struct reader *reader, struct launch *launch, bool lease
         return;
     /* A new lease may lead to another GPU. */
     outer->placed = nesting_find(reader, launch) && (outer->leased || !leases);
+}
+
+bool nesting_read_placement(struct outer_placement *outer, char *const *env, const char *launcher)
+{
+    struct record record;
+    struct text count;
+
+    return record_read(&record, env) && record.same_host && record.same_job &&
+           (text_is(record.fields[LAUNCHER], launcher) ||
+            text_is(record.fields[LAUNCHER], "--rank")) &&
+           text_to_unsigned(record.fields[RANKS], &outer->ranks) &&
+           idset_parse_list(record.fields[GPUS], &outer->gpus) &&
+           text_split(&record.rest, '/', &count) && text_to_unsigned(count, &outer->machine_gpus) &&
+           idset_parse_list(record.rest, &outer->cpus);
 }
 
 /* The nth of all inherited variables, or NULL. */
@@ -149,22 +165,23 @@ void nesting_describe(const struct launch *launch, const struct nested_program *
                       struct strbuf *value)
 {
     const struct inherited_variable *variable;
-    char host[HOST_NAME_MAX + 1] = "", gpus[1024];
+    char host[HOST_NAME_MAX + 1] = "", list[1024];
 
     gethostname(host, sizeof host);
     strbuf_add(value, "", "%s:%u/%s/%u/%d/%u/%s/%s/%u", host, slurm_job_id(program->env),
                launch->launcher, launch->rank, launch->outer.launcher_pid, launch->ranks,
-               idset_format(&program->gpus, gpus, sizeof gpus), program->leased ? "lease" : "",
+               idset_format(&program->gpus, list, sizeof list), program->leased ? "lease" : "",
                hash_of(program->boot_id));
     for (unsigned nth = 0; (variable = inherited_get(nth)); nth++) {
         const char *now = env_get(program->env, variable->name);
         bool chosen = variable->expiry == EXPIRES_WITH_LIST ||
-                      idset_has(&launch->outer.inherited, nth) ||
-                      !idset_has(&program->preset, nth);
+                      idset_has(&launch->outer.inherited, nth) || !idset_has(&program->preset, nth);
 
         if (variable->expiry == IS_THE_LIST || (now && chosen))
             strbuf_add(value, ",", "%u", hash_of(now));
         else
             strbuf_add(value, "", ",");
     }
+    strbuf_add(value, "/", "%u/%s", program->machine_gpus,
+               idset_format(program->cpus, list, sizeof list));
 }

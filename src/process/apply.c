@@ -39,6 +39,8 @@ static bool set_variables(const struct placement *placement, const struct facts 
     const struct launch *launch = &facts->launch;
     struct nested_program program = {
         .leased = launch->outer.leased || facts->lease_slots || idset_count(&launch->granted_gpus),
+        .machine_gpus = facts->machine->gpu_count,
+        .cpus = &placement->cpus,
         .boot_id = facts->machine->boot_id,
         .preset = nesting_find_preset(environ ? environ : facts->env),
     };
