@@ -2,7 +2,8 @@
 #include "command.h"
 
 #include "base/kernel.h"
-#include "vendor/runtime.h"
+#include "check.h"
+#include "view/findings.h"
 
 #include <errno.h>
 #include <linux/mempolicy.h>
@@ -10,14 +11,14 @@
 
 enum { LIST_SIZE = 256 };
 
-static void check_cpus(struct check *check)
+static struct idset check_cpus(struct check *check)
 {
     char found[LIST_SIZE], planned[LIST_SIZE];
     struct idset cpus = {0};
 
     if (!kernel_get_cpus(0, &cpus)) {
         check_fault(check, "the kernel does not tell the CPUs: %s", strerror(errno));
-        return;
+        return cpus;
     }
     check_fact(check, "CPUs %s", idset_format(&cpus, found, sizeof found));
     if (!idset_equal(&cpus, &check->placement->cpus))
@@ -26,6 +27,7 @@ static void check_cpus(struct check *check)
                     idset_includes(&check->placement->cpus, &cpus)
                         ? " (a cpuset may deny the others)"
                         : "");
+    return cpus;
 }
 
 static const char *policy_format(int mode, const struct idset *nodes, char text[static LIST_SIZE])
@@ -40,7 +42,8 @@ static const char *policy_format(int mode, const struct idset *nodes, char text[
     return text;
 }
 
-static void check_memory(struct check *check)
+/* Returns the nodes that the policy names. */
+static struct idset check_memory(struct check *check)
 {
     enum memory wish = check->job->facts->settings->memory;
     struct idset nodes = {0}, planned_nodes = {0};
@@ -56,7 +59,7 @@ static void check_memory(struct check *check)
             check_fault(check, "the kernel does not tell the memory policy: %s",
                         errno == ELIBACC ? "install libnuma" : strerror(errno));
         check_fact(check, "memory policy unknown");
-        return;
+        return (struct idset){0};
     }
     mode &= ~MPOL_MODE_FLAGS;
     if (mode == MPOL_PREFERRED && idset_count(&nodes) == 0)
@@ -65,28 +68,115 @@ static void check_memory(struct check *check)
     if (wish != MEMORY_KEEP && (mode != planned_mode || !idset_equal(&nodes, &planned_nodes)))
         check_fault(check, "memory is %s, not %s", found,
                     policy_format(planned_mode, &planned_nodes, planned));
+    return nodes;
 }
 
-bool check_placement(const struct job *job, const struct placement *placement)
+/* The line fits one write to a pipe; what is wrong comes first. */
+static bool write_line(const struct check *check, struct judgement judgement, struct error *err)
 {
-    /* Together they fit one write to a pipe. */
-    struct check check = {job, placement, STRBUF(1600), STRBUF(1600), STRBUF(500)};
+    const struct findings *findings = judgement.findings;
     struct strbuf line = STRBUF(PIPE_BUF);
-    char host[HOST_NAME_MAX + 1] = "";
+    struct idset own = {0};
 
-    /* The CPUs come first because the GPUs of one rank can fill the line. */
-    check_cpus(&check);
-    check_memory(&check);
-    check_gpus(&check);
-    gethostname(host, sizeof host - 1);
-    strbuf_add(&line, "", "rank %u on %s: ", placement->rank, host);
-    if (check.faults.length > 0)
-        strbuf_add(&line, "", "MISMATCH: %s. Found: %s", check.faults.text, check.facts.text);
-    else
-        strbuf_add(&line, "", "ok: %s", check.facts.text);
-    if (check.notes.length > 0)
-        strbuf_add(&line, ". ", "Note: %s", check.notes.text);
+    idset_add(&own, 0);
+    judgement_name_ranks(&line, &judgement.observation->evidence, &own);
+    strbuf_add(&line, ": ", "%s: ",
+               check->faults.length ? "MISMATCH"
+               : findings->count    ? "POOR"
+                                    : "ok");
+    if (check->faults.length > 0)
+        strbuf_add(&line, "", "%s. ", check->faults.text);
+    for (const struct finding *one = findings->items; one < findings->items + findings->count;
+         one++)
+        if (one->kind != FINDING_MISMATCH)
+            strbuf_add(&line, "", "%s: %s (cure: %s). ", finding_kind_name(one->kind), one->text,
+                       one->cure);
+    strbuf_add(&line, "", "%s%s", findings->count > 0 ? "Found: " : "", check->facts.text);
+    if (check->notes.length > 0)
+        strbuf_add(&line, ". ", "Note: %s", check->notes.text);
     line.text[line.length++] = '\n';
-    return write(STDOUT_FILENO, line.text, line.length) == (ssize_t)line.length &&
-           check.faults.length == 0;
+    return write(STDOUT_FILENO, line.text, line.length) == (ssize_t)line.length ||
+           fail(err, "cannot write the output: %s", strerror(errno));
+}
+
+static bool examine(struct check *check, struct evidence *evidence, struct findings *findings,
+                    struct error *err)
+{
+    const struct placement *placement = check->placement;
+    const unsigned job_rank = check->job->facts->launch.job_rank;
+    /* The CPUs come first because the GPUs of one rank can fill the line. */
+    const struct thread_evidence threads = {check_cpus(check), 1, NO_CPU, UNMEASURED};
+    struct rank_evidence *rank = evidence_add_rank(evidence, err);
+    struct idset own = {0};
+
+    if (!rank || !evidence_add_threads(rank, &threads, err))
+        return false;
+    rank->pid = getpid();
+    rank->rank = (int)(job_rank <= INT_MAX ? job_rank : placement->rank);
+    rank->policy_nodes = check_memory(check);
+    for (unsigned nth = 0; nth < placement->gpus.count; nth++)
+        idset_add(&rank->gpus, placement->gpus.at[nth]);
+    check_gpus(check);
+    idset_add(&own, 0);
+    if (check->faults.length > 0)
+        findings_add(findings, FINDING_MISMATCH, &own,
+                     "see what was planned, and why: gpurun -vv --check", "%s", check->faults.text);
+    return check_judge(check->job, rank, findings, err);
+}
+
+int check_placement(const struct job *job, const struct placement *placement, struct error *err)
+{
+    const struct settings *settings = job->facts->settings;
+    struct check check = {job, placement, STRBUF(1600), STRBUF(1600), STRBUF(500)};
+    AUTO(observation) observation = {.evidence.machine = job->facts->machine};
+    AUTO(findings) findings = {0};
+    const struct judgement judgement = {&observation, &findings, "check", check.notes.text};
+    const char *warning = notes_warning(&job->notes, 0);
+
+    if (!examine(&check, &observation.evidence, &findings, err))
+        return EXIT_GPURUN;
+    if ((findings.count > 0 || settings->verbosity > VERBOSITY_QUIET) &&
+        !(settings->format == FORMAT_JSON
+              ? judgement_send(STDOUT_FILENO, judgement_write_json, judgement, err)
+              : write_line(&check, judgement, err)))
+        return EXIT_GPURUN;
+    if (check.faults.length > 0 || (findings.count > 0 && settings->strict))
+        return EXIT_MISMATCH;
+    return warning && settings->strict && !fail(err, "%s (--strict)", warning) ? EXIT_GPURUN
+                                                                               : EXIT_SUCCESS;
+}
+
+/* This is the plan of a launch without gpurun: each rank keeps its CPUs and its list, and takes GPU
+ * rank mod count. */
+int check_as_is(struct facts *facts, struct error *err)
+{
+    const struct settings *asked = facts->settings;
+    const struct settings settings = {
+        .action = ACTION_CHECK,
+        .format = asked->format,
+        .verbosity = asked->verbosity,
+        .strict = asked->strict,
+        .as_is = true,
+        .expected_gpus = asked->expected_gpus,
+        .argv = asked->argv,
+        .bind = BIND_KEEP,
+        .visible = VISIBLE_ALL,
+        .no_cu_mask = true,
+    };
+    AUTO(job) job = {0};
+    AUTO(placement) planned = {0};
+
+    facts->settings = &settings;
+    facts->lease_slots = 0;
+    if (!job_plan(&job, facts, err))
+        return EXIT_GPURUN;
+    if (!facts->launch.outer.placed)
+        check_follow_runtime(&job);
+    if (!placement_make(&planned, &job, job.problem.own_need, err))
+        return EXIT_GPURUN;
+    struct placement placement = planned;
+
+    placement.runtime_gpus = job.pool.runtime_gpus;
+    placement.variable_count = 0;
+    return check_placement(&job, &placement, err);
 }

@@ -1,10 +1,9 @@
 /* Which GPUs the runtime lists, and which of them a program arrives at. */
-#include "command.h"
+#include "check.h"
 
 #include "base/file.h"
 #include "base/subprocess.h"
 #include "vendor/code.h"
-#include "vendor/runtime.h"
 #include "vendor/variables.h"
 
 #include <errno.h>
@@ -106,6 +105,15 @@ static void check_choices(struct check *check, const struct vendor_runtime *runt
     struct gpu_pool now = {0};
 
     read_variables(check, check->job->pool.vendor, &now);
+    if (facts->settings->as_is && !facts->launch.outer.placed) {
+        if (now.gpus.count < check->job->pool.gpus.count)
+            check_fault(check, "the lists of GPUs apply one after the other, and leave %s %u of %u",
+                        runtime->api, now.gpus.count, check->job->pool.gpus.count);
+        if (now.gpus.count > 1)
+            check_note(check, "it sees %u GPUs, and is taken to use device rank mod count",
+                       now.gpus.count);
+        return;
+    }
     /* The outer gpurun's --visible is not known, so the rank's GPUs may be anywhere in sight. */
     for (unsigned nth = 0; facts->launch.outer.placed && nth < own->count; nth++)
         if (!now.anonymous && !gpu_list_has(&now.gpus, own->at[nth]))
@@ -185,6 +193,43 @@ static void check_no_gpus(struct check *check, unsigned vendor)
         check_fault(check, "the plan has no GPU, but %s shows %u", runtime->name, devices->count);
 }
 
+static void renumber(struct gpu_list *list, const struct gpu_list *from, const struct gpu_list *to)
+{
+    for (unsigned i = 0; i < list->count; i++)
+        if (gpu_list_has(from, list->at[i]))
+            list->at[i] = to->at[gpu_list_find(from, list->at[i])];
+}
+
+void check_follow_runtime(struct job *job)
+{
+    const struct vendor_runtime *runtime = vendors[job->pool.vendor]->runtime;
+    const struct machine *machine = job->facts->machine;
+    const struct gpu_list expected = job->pool.runtime_gpus;
+    struct gpu_list found = {0};
+    AUTO(shared) answer = {0};
+    struct error ignored; /* check_gpus() meets it again */
+
+    if (!runtime || expected.count == 0 ||
+        !runtime_ask(runtime, &(struct idset){0}, &answer, &ignored))
+        return;
+    const struct devices *devices = answer.memory;
+
+    for (unsigned place = 0; place < MIN(devices->count, expected.count); place++) {
+        unsigned at = expected.at[place];
+
+        for (unsigned other = 0; other < machine->gpu_count; other++)
+            if (!device_is(&devices->at[place], &machine->gpus[at]))
+                at = other;
+        if (device_is(&devices->at[place], &machine->gpus[at]))
+            gpu_list_add(&found, at);
+    }
+    if (found.count != expected.count)
+        return;
+    renumber(&job->problem.sets.members, &expected, &found);
+    renumber(&job->pool.gpus, &expected, &found);
+    job->pool.runtime_gpus = found;
+}
+
 void check_gpus(struct check *check)
 {
     const struct machine *machine = check->job->facts->machine;
@@ -197,6 +242,8 @@ void check_gpus(struct check *check)
         check_planned_gpus(check, own->runtime);
     else
         check_note(check, "gpurun cannot ask %s's runtime", own->name);
+    if (check->job->facts->settings->as_is && check->job->facts->launch.ranks != 1)
+        check_note(check, "a rank cannot see all that the others were given: gpurun --audit can");
     if (!has_gpus && *machine->gpu_fault)
         check_fault(check, "%s", machine->gpu_fault);
     for (unsigned vendor = 0; vendor < vendor_count; vendor++) {

@@ -112,15 +112,18 @@ static void draw_whole(struct canvas *canvas, const struct usage *usage, unsigne
     unsigned vendor = usage->machine->gpus[place].vendor;
     unsigned cus = usage->machine->gpus[place].cus;
     bool neighbours = gpu->ranks > 1 && gpu->last->rank - gpu->first->rank < (int)gpu->ranks;
+    const char *undivided = usage->hides_shares ? "" : ": unsplit";
 
-    if (gpu->ranks == 1 && cus > 0)
+    if (gpu->ranks == 1 && usage->hides_shares)
+        canvas_add(canvas, bar, "%d", bar.owner);
+    else if (gpu->ranks == 1 && cus > 0)
         canvas_add(canvas, bar, "%d: %u CU%s", bar.owner, cus, plural(cus));
     else if (gpu->ranks == 1)
         canvas_add(canvas, bar, "%d: all", bar.owner);
     else if (neighbours)
-        canvas_add(canvas, bar, "%d-%d: unsplit", gpu->first->rank, gpu->last->rank);
+        canvas_add(canvas, bar, "%d-%d%s", gpu->first->rank, gpu->last->rank, undivided);
     else if (gpu->ranks > 1)
-        canvas_add(canvas, bar, "%u ranks: unsplit", gpu->ranks);
+        canvas_add(canvas, bar, "%u ranks%s", gpu->ranks, undivided);
     else if (usage->pool->count > 0 && vendor != usage->machine->gpus[*usage->pool->at].vendor)
         canvas_add(canvas, bar, "%s: not the job's", vendors[vendor]->name);
     else

@@ -1,6 +1,7 @@
 /* The page about a plan, and its words: the headline above and the remarks below. */
 #include "view/view.h"
 
+#include "base/env.h"
 #include "vendor/code.h"
 
 enum { LABEL_WIDTH = sizeof "Left out: " - 1, LIST_SIZE = 200, SENTENCE_SIZE = 4096 };
@@ -211,6 +212,14 @@ bool page_draw(struct canvas *canvas, const struct job *job, bool with_table, st
     draw_notes(canvas, &job->notes, NOTE_WARNING, MARK_ALARM, "Warning");
     canvas_sort(canvas);
     return !canvas->incomplete || fail_memory(err);
+}
+
+bool view_wants_colour(char *const *env)
+{
+    const char *no_colour = env_get(env, "NO_COLOR");
+
+    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
+           !text_is(env_text(env, "TERM"), "dumb");
 }
 
 bool view_text(FILE *out, const struct job *job, bool colour, struct error *err)

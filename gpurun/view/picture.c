@@ -246,7 +246,7 @@ void picture_draw(struct canvas *canvas, const struct usage *usage)
     canvas_add(canvas, caption, "rank on each core");
     caption.column = picture.field.bar_column;
     if (machine->gpu_count > 0)
-        canvas_add(canvas, caption, "rank: its share");
+        canvas_add(canvas, caption, usage->hides_shares ? "ranks on each GPU" : "rank: its share");
     for (unsigned core = 0; core < machine->topology.count.cores;) {
         struct core_span node =
             topology_numa_span(&machine->topology, (struct core_span){(uint16_t)core, 1});

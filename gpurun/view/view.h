@@ -5,6 +5,9 @@
 #include "job/placement.h"
 #include "view/table.h"
 
+/* Whether stdout is a terminal whose user has not declined colour. */
+bool view_wants_colour(char *const *env);
+
 bool view_text(FILE *out, const struct job *job, bool colour, struct error *err);
 bool view_json(FILE *out, const struct job *job, struct error *err);
 bool view_svg(FILE *out, const struct job *job, struct error *err);
@@ -38,9 +41,10 @@ struct usage {
     const struct gpu_list *pool;
     const struct idset *cpus;
     unsigned last_rank;
-    int *core_owners;         /* a rank or an OWNER_ of canvas.h, for each core */
-    struct gpu_usage *gpus;   /* for each GPU of the machine */
-    uint16_t *cpu_cores;      /* one more than each CPU's core; 0 if there is no such CPU */
+    bool hides_shares;      /* the ranks were observed, which does not show their parts of a GPU */
+    int *core_owners;       /* a rank or an OWNER_ of canvas.h, for each core */
+    struct gpu_usage *gpus; /* for each GPU of the machine */
+    uint16_t *cpu_cores;    /* one more than each CPU's core; 0 if there is no such CPU */
     struct idset shared_cpus; /* some CPUs of the cores that have several ranks */
 };
 

@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import unittest
 
+from audited import FUNCTIONS, build_worker
 from harness import GPURUN, MACHINES, TESTS, Case
 from shell import Shell
 from tree import Tree
@@ -27,12 +28,22 @@ mount -t cgroup2 cgroup2 /sys/fs/cgroup
 echo +cpuset +cpu +memory >/sys/fs/cgroup/cgroup.subtree_control
 mkdir /dev/shm /dev/dri
 for place in class devices/virtual; do mount --bind /made-up/sys/$place /sys/$place; done
-mknod /dev/kfd c 238 0
+mknod /dev/kfd c 1 5
 for minor in $(seq 128 {last_minor}); do mknod /dev/dri/renderD$minor c 226 $minor; done
 ip link set lo up
 stty raw -echo
 echo the guest is up
 exec sh /dev/console
+"""
+
+# usage: on-gpu COMMAND...   runs it with a queue on the first GPU that its list names
+ON_GPU = """\
+#!/bin/sh
+queue=/sys/class/kfd/kfd/proc/$$/queues/0
+mkdir -p $queue
+echo 0 >$queue/type
+cat /sys/class/kfd/kfd/topology/nodes/$((${ROCR_VISIBLE_DEVICES%%,*} + 1))/gpu_id >$queue/gpuid
+exec "$@" 9</dev/kfd
 """
 
 
@@ -93,6 +104,7 @@ class GuestCase(Case):
         os.symlink("busybox", f"{root}/usr/bin/sh")
         subprocess.run(["cc", "-O", "-o", f"{root}/usr/bin/probe", f"{TESTS}/cluster/probe.c",
                         "-lnuma"], check=True)
+        build_worker(f"{root}/usr/bin/worker")
         copy_with_libraries(root, [GPURUN, *map(shutil.which, ["busybox", *cls.programs]),
                                    *libraries("libhwloc.so.15", "libnuma.so.1", *cls.plugins)])
         os.symlink(GPURUN, f"{root}/usr/bin/gpurun")
@@ -104,10 +116,16 @@ class GuestCase(Case):
 
         for name, text in {"init": INIT.format(last_minor=127 + len(cls.gpu_nodes)),
                            "etc/passwd": "root:x:0:0::/:/bin/sh\n", "etc/group": "root:x:0:\n",
-                           "etc/hosts": ""}.items():
+                           "etc/hosts": "", "usr/bin/on-gpu": ON_GPU}.items():
             with open(f"{root}/{name}", "w") as file:
                 file.write(text)
-        os.chmod(f"{root}/init", 0o755)
+        for script in "init", "usr/bin/on-gpu":
+            os.chmod(f"{root}/{script}", 0o755)
+
+    def job(self, script):
+        """The output of a script that starts workers, which are stopped afterwards."""
+        return self.shell.run(f"cd $(mktemp -d); set +e\n{FUNCTIONS}\n{script}\n"
+                              "touch stop; wait; rm -rf /sys/class/kfd/kfd/proc/*")
 
     def probes(self, script):
         """What each `probe` of the script printed, and the other lines."""

@@ -1,0 +1,92 @@
+/* Puts a planned placement before the judge. */
+#include "check.h"
+
+#include "job/steps.h"
+#include "vendor/usage.h"
+#include "vendor/vendor.h"
+
+static bool add_threads(struct rank_evidence *rank, const struct idset *cpus, char *const *env,
+                        struct error *err)
+{
+    const struct thread_evidence threads = {*cpus, MAX(omp_threads(env), 1), NO_CPU, UNMEASURED};
+
+    return idset_count(cpus) == 0 || evidence_add_threads(rank, &threads, err);
+}
+
+/* Ranks that keep their CPUs do not know each other's, unless the launcher tells. */
+static bool add_other_rank(struct evidence *evidence, const struct job *job, unsigned need,
+                           struct error *err)
+{
+    struct rank_evidence *rank = evidence_add_rank(evidence, err);
+    const uint16_t *gpus;
+    unsigned cores;
+    const struct idset cpus = job->plan.ranks[need].core_count > 0
+                                  ? job_cpus(job, need, &cores)
+                                  : launch_rank_cpus(&job->facts->launch, need);
+
+    if (!rank)
+        return false;
+    for (unsigned nth = job_gpus(job, need, &gpus); nth-- > 0;)
+        idset_add(&rank->gpus, gpus[nth]);
+    return add_threads(rank, &cpus, job->facts->env, err);
+}
+
+static void count_sharers(struct evidence *evidence, const struct job *job, unsigned sharers)
+{
+    IDSET_FOREACH (at, &evidence->ranks->gpus) {
+        const struct gpu *gpu = &evidence->machine->gpus[at];
+        const struct vendor_usage *usage = vendors[gpu->vendor]->usage;
+
+        evidence->gpus[at] = (struct gpu_evidence){
+            .processes = sharers,
+            .max_processes = job->pool.takes_turns ? 1 : gpu->max_processes,
+            .sharing_cure = job->pool.takes_turns && usage ? usage->sharing_cure : NULL,
+        };
+    }
+}
+
+/* The own rank comes first. */
+static bool describe_node(struct evidence *evidence, const struct job *job,
+                          const struct rank_evidence *own, struct error *err)
+{
+    const struct facts *facts = job->facts;
+    const struct problem *problem = &job->problem;
+    const struct idset cpus = evidence_cpus(own);
+    struct rank_evidence *first = evidence_add_rank(evidence, err);
+
+    if (!first || !add_threads(first, &cpus, environ, err))
+        return false;
+    first->gpus = own->gpus;
+    first->policy_nodes = own->policy_nodes;
+    count_sharers(evidence, job,
+                  facts->lease_slots ? 1 : job->plan.ranks[problem->own_need].sharers);
+    evidence->is_whole_job = !problem->others.exist && !facts->lease_slots &&
+                             !facts->launch.outer.placed && problem->need_count <= MAX_JUDGED_RANKS;
+    for (unsigned need = 0; evidence->is_whole_job && need < problem->need_count; need++)
+        if (need != problem->own_need && !add_other_rank(evidence, job, need, err))
+            return false;
+    for (unsigned i = 0; i < job->pool.gpus.count; i++)
+        idset_add(&evidence->job_gpus, job->pool.gpus.at[i]);
+    return true;
+}
+
+bool check_judge(const struct job *job, const struct rank_evidence *own, struct findings *findings,
+                 struct error *err)
+{
+    AUTO(evidence)
+    evidence = {.machine = job->facts->machine,
+                .expected_gpus = job->facts->settings->expected_gpus};
+    AUTO(findings) all = {0};
+    struct idset only_own = {0};
+
+    idset_add(&only_own, 0);
+    if (!describe_node(&evidence, job, own, err) || !judge(&evidence, &all, err))
+        return false;
+    /* Where a name stands for some GPU of its kind, nothing is known of where that is. */
+    for (const struct finding *finding = all.items; finding < all.items + all.count; finding++)
+        if (idset_has(&finding->ranks, 0) &&
+            !(job->pool.anonymous &&
+              (finding->kind == FINDING_FAR_GPU || finding->kind == FINDING_FAR_MEMORY)))
+            findings_add(findings, finding->kind, &only_own, finding->cure, "%s", finding->text);
+    return !*findings->fault.text || fail_memory(err);
+}
