@@ -15,6 +15,8 @@ int command_launch(struct settings *settings, struct error *err);
 /* --plan, --topo, --save and --show-config. */
 int command_show(struct settings *settings, struct error *err);
 
+int command_audit(struct settings *settings, struct error *err);
+
 void help_show(FILE *out);
 void help_show_all(FILE *out);
 void config_show(FILE *out, const struct settings *settings);
@@ -23,11 +25,15 @@ void config_show(FILE *out, const struct settings *settings);
 int command_refuse_program(const char *name, struct error *err);
 
 /* Starts the GPU runtime in a child of this process, which already has the placement, and prints
- * one line on stdout. Returns whether all that is reported agrees with the plan. */
-bool check_placement(const struct job *job, const struct placement *placement);
+ * one line on stdout. Returns the exit status. */
+int check_placement(const struct job *job, const struct placement *placement, struct error *err);
 
-struct check;
-void check_gpus(struct check *check);
+/* Likewise for the placement that this process came with. *facts is of no use afterwards. */
+int check_as_is(struct facts *facts, struct error *err);
+
+/* Starts the watcher of this process, which is about to become the program. It reports on stderr
+ * when the rank has ended, is nobody's child, and holds no other file. */
+bool watch_start(const struct job *job, const struct placement *placement, struct error *err);
 
 /* Writes "gpurun: ", the text made printable, and a newline to stderr. Many ranks share that, so
  * each message is one write. */

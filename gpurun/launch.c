@@ -92,7 +92,8 @@ static bool take_lease(const struct job *job, unsigned *need, struct error *err)
                       settings->verbosity > VERBOSITY_QUIET ? announce_wait : NULL, need, err);
 }
 
-static int place_and_run(const struct facts *facts, struct error *err)
+/* Inlined, its job would lie on the stack under that of --as-is. */
+__attribute__((noinline)) static int place_and_run(const struct facts *facts, struct error *err)
 {
     const struct settings *settings = facts->settings;
     const bool dry = settings->action == ACTION_DRY_RUN ||
@@ -117,11 +118,16 @@ static int place_and_run(const struct facts *facts, struct error *err)
     if (settings->verbosity >= VERBOSITY_RANK || dry)
         report_rank(facts, &placement, wrapped ? wrapped : settings->argv);
     if (settings->action == ACTION_CHECK)
-        return check_placement(&job, &placement) ? EXIT_SUCCESS : EXIT_MISMATCH;
+        return check_placement(&job, &placement, err);
     if (dry)
         return EXIT_SUCCESS;
     if (!export_placement(&placement, &job, err))
         return EXIT_GPURUN;
+    if (settings->watch && *facts->program.path && !watch_start(&job, &placement, err)) {
+        if (settings->strict)
+            return EXIT_GPURUN;
+        warn(settings, err->text);
+    }
     if (wrapped)
         return program_exec(wrapped, err);
     /* A second search of PATH would go over the network on a cluster; it is left for failures. */
@@ -151,5 +157,5 @@ int command_launch(struct settings *settings, struct error *err)
         return command_refuse_program(*argv, err);
     if (*argv && !*facts.program.path && settings->action == ACTION_LAUNCH && facts.lease_slots)
         return program_exec(argv, err);
-    return place_and_run(&facts, err);
+    return settings->as_is ? check_as_is(&facts, err) : place_and_run(&facts, err);
 }

@@ -4,14 +4,6 @@
 #include "base/env.h"
 #include "view/view.h"
 
-static bool wants_colour(char *const *env)
-{
-    const char *no_colour = env_get(env, "NO_COLOR");
-
-    return isatty(STDOUT_FILENO) && !(no_colour && *no_colour) &&
-           !text_is(env_text(env, "TERM"), "dumb");
-}
-
 static bool show_plan(const struct facts *facts, struct error *err)
 {
     AUTO(job) job = {0};
@@ -23,7 +15,7 @@ static bool show_plan(const struct facts *facts, struct error *err)
         return view_json(stdout, &job, err);
     if (facts->settings->format == FORMAT_SVG)
         return view_svg(stdout, &job, err);
-    return view_text(stdout, &job, wants_colour(facts->env), err);
+    return view_text(stdout, &job, view_wants_colour(facts->env), err);
 }
 
 int command_show(struct settings *settings, struct error *err)

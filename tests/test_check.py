@@ -39,7 +39,7 @@ class Agreement(CheckCase):
             gpus = [gpu for gpu in truth(machine)["gpus"] if not gpu["integrated"]]
             with self.subTest(machine):
                 ranks = 2 * len(gpus) or 2
-                self.agrees(self.check(machine, *rank(ranks - 1, ranks)),
+                self.agrees(self.check(machine, *rank(ranks - 1, ranks), **self.mps_daemon()),
                             f"{gpus[-1]['pci']} {gpus[-1]['gfx']}" if gpus else "no GPU")
 
     def test_the_line_tells_cpus_memory_gpu_cus_and_xnack(self):
@@ -55,7 +55,8 @@ class Agreement(CheckCase):
         for machine, ranks in ("frontier", 16), ("workstation", 4), ("perlmutter", 8):
             for mode in "own", "all", "first", "hip":
                 with self.subTest(machine=machine, mode=mode):
-                    self.agrees(self.check(machine, *rank(3, ranks), "--visible", mode))
+                    self.agrees(self.check(machine, *rank(3, ranks), "--visible", mode,
+                                           **self.mps_daemon()))
 
     def test_preset_lists_pass_in_every_mode(self):
         for mode in "own", "all", "first", "hip":

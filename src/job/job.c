@@ -130,7 +130,9 @@ bool job_plan(struct job *job, const struct facts *facts, struct error *err)
         return false;
     review_cores(job);
     review_targets(job);
-    if (facts->settings->strict && notes_warning(&job->notes, 0))
+    /* --check fails after its verdict, which says more. */
+    if (facts->settings->strict && facts->settings->action != ACTION_CHECK &&
+        notes_warning(&job->notes, 0))
         return fail(err, "%s (--strict)", notes_warning(&job->notes, 0));
     return !job->notes.incomplete || fail_memory(err);
 }

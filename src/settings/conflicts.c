@@ -17,8 +17,12 @@ static bool refuse_first(const struct conflict *conflicts, size_t count, struct 
 bool settings_check_action(const struct settings *settings, struct error *err)
 {
     bool plans = settings->action == ACTION_PLAN, looks = plans || settings->action == ACTION_TOPO;
+    bool judges = settings->action == ACTION_CHECK || settings->action == ACTION_AUDIT ||
+                  (settings->action == ACTION_LAUNCH && settings->watch);
     const struct conflict conflicts[] = {
-        {settings->format == FORMAT_JSON && !looks, "--json needs --plan N or --topo"},
+        {settings->format == FORMAT_JSON && !looks && !judges,
+         "--json needs --plan N, --topo, --check, --audit or --watch"},
+        {settings->as_is && settings->action != ACTION_CHECK, "--as-is needs --check"},
         {settings->format == FORMAT_SVG && !plans, "--svg needs --plan N"},
         {settings->machine_file && !looks && settings->action != ACTION_SHOW_CONFIG,
          "--machine needs --plan N or --topo: a program runs on this node"},

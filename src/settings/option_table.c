@@ -193,6 +193,9 @@ const struct option_row option_rows[] = {
     {"--machine", "FILE", "look at a described node, not this one", READ(read_path, machine_file)},
     {"--check", NULL, "compare the plan with what the runtime gives", SET(action, ACTION_CHECK),
      .common = true},
+    {"--as-is", NULL, "with --check: judge the rank as it came", SET(as_is, true)},
+    {"--audit", NULL, "judge the ranks that run here, or these PIDs", SET(action, ACTION_AUDIT),
+     .common = true},
     {"--show-config", NULL, "show each setting, and where it came from",
      SET(action, ACTION_SHOW_CONFIG)},
 
@@ -201,6 +204,7 @@ const struct option_row option_rows[] = {
     {"--ranks", "N", "how many ranks the node has", NUMBER(ranks, 1, MAX_RANKS)},
     {"--wrap", "RANKS:COMMAND", "run some ranks under a debugger or profiler",
      READ(read_wrap, wrap), .common = true},
+    {"--watch", NULL, "judge the rank when it has ended", SET(watch, true), .common = true},
     {"--strict", NULL, "treat warnings as errors", SET(strict, true), .common = true},
     {"-v --verbose", NULL, "say where the rank landed", SET(verbosity, VERBOSITY_RANK),
      .common = true},

@@ -10,6 +10,7 @@ enum action {
     ACTION_LAUNCH,
     ACTION_DRY_RUN,
     ACTION_CHECK,
+    ACTION_AUDIT,
     ACTION_PLAN,
     ACTION_TOPO,
     ACTION_SAVE,
@@ -35,6 +36,7 @@ struct settings {
     enum format format;
     enum verbosity verbosity;
     bool bypass, strict;
+    bool as_is, watch;
     unsigned plan_ranks;
     const char *machine_file, *save_file;
     char *const *argv; /* the program and its arguments; never NULL, but may be empty */

@@ -82,6 +82,14 @@ class Steps(SlurmCase):
         ranks = self.srun("-N1 -n8 -c16 --gres=gpu:8")
         self.assertEqual(ranks, [([gpu], [None], wired(gpu)) for gpu in range(8)])
 
+    def test_check_names_the_six_ranks_that_a_map_puts_in_the_wrong_numa_node(self):
+        lines = self.shell.run(
+            "srun -N1 -n8 -c16 --gres=gpu:8 --cpu-bind=map_cpu:1,9,17,25,33,41,49,57 "
+            "gpurun --strict -q --check && echo passed || true").splitlines()
+        self.assertEqual(sorted(line.split()[1] for line in lines if ": POOR: far-gpu" in line),
+                         list("014567"), lines)
+        self.assertNotIn("passed", lines)
+
     def test_a_cyclic_step_counts_the_ranks_of_its_own_node(self):
         ranks = self.srun("-N2 -n4 -c64 -m cyclic --gres=gpu:8")
         self.assertEqual([ranks[0::2], ranks[1::2]], [self.planned(2, OMP_NUM_THREADS="64")] * 2)

@@ -14,7 +14,7 @@ ConstrainCores=yes
 ConstrainDevices=yes"""
 
 
-class Confined(GuestCase):
+class ConfinedCase(GuestCase):
     hardware = " ".join([
         "-m 1G -smp 8,sockets=2,cores=4",
         *(f"-object memory-backend-ram,id=m{node},size=512M "
@@ -38,6 +38,8 @@ class Confined(GuestCase):
                 "Name=gpu File=/dev/dri/renderD[128-129] Cores=4-7\n"
                 "Name=gpu File=/dev/dri/renderD[130-131] Cores=0-3", CGROUP))
 
+
+class Confined(ConfinedCase):
     def srun(self, options):
         """Each rank's GPU, CU mask and CPUs."""
         probes, _ = self.probes(f"srun {options} gpurun probe")
