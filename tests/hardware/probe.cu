@@ -1,4 +1,6 @@
 /* probe             prints, as JSON, where this rank and its kernels really run
+ * probe first       prints the monotonic clock's seconds when its first kernel has ended
+ * probe mps         says whether it runs under MPS
  * probe speed FILE  measures all ranks together; they meet in FILE, which must be new
  *
  * It compiles as CUDA and as HIP. */
@@ -169,6 +171,24 @@ static void report_speed(team &&all)
     all.latency("crowd", all.ranks - 1);
 }
 
+static void report_first_kernel()
+{
+    run(SMALL);
+    printf("%.4f\n", now());
+}
+
+#ifndef __HIP__
+static void report_mps(int device)
+{
+    const cudaDeviceAttr mps_enabled = (cudaDeviceAttr)133; /* older toolkits lack its name */
+    int enabled;
+
+    run(SMALL);
+    MUST(cudaDeviceGetAttribute(&enabled, mps_enabled, device));
+    puts(enabled ? "under MPS" : "not under MPS");
+}
+#endif
+
 int main(int argc, char **argv)
 {
     int rank = number_in("OMPI_COMM_WORLD_LOCAL_RANK", number_in("LOCAL_RANK", 0));
@@ -182,6 +202,12 @@ int main(int argc, char **argv)
     MUST(GPU(Memset)(seen, 0, GPU_UNITS));
     if (argc == 3 && strcmp(argv[1], "speed") == 0)
         report_speed(team(argv[2], rank, number_in("OMPI_COMM_WORLD_LOCAL_SIZE", 1)));
+    else if (argc == 2 && strcmp(argv[1], "first") == 0)
+        report_first_kernel();
+#ifndef __HIP__
+    else if (argc == 2 && strcmp(argv[1], "mps") == 0)
+        report_mps(device);
+#endif
     else
         report_place(rank, device);
     return 0;
