@@ -1,6 +1,7 @@
 /* Places this rank, and runs or checks the program. */
 #include "command.h"
 
+#include "daemon.h"
 #include "process/apply.h"
 #include "process/export.h"
 #include "process/lease/lease.h"
@@ -88,7 +89,7 @@ static bool take_lease(const struct job *job, unsigned *need, struct error *err)
         slots[i].slot = job->plan.ranks[i].slot;
     }
     return slots->gpu_count == 0 ||
-           lease_take(job->facts->machine, settings, slots, count, job->splits,
+           lease_take(job->facts->machine, settings, slots, count, job->splits ? job->overlap : 0,
                       settings->verbosity > VERBOSITY_QUIET ? announce_wait : NULL, need, err);
 }
 
@@ -112,6 +113,8 @@ static int place_and_run(const struct facts *facts, struct error *err)
         (!dry && !apply_placement(&placement, facts, &refusal, err)))
         return EXIT_GPURUN;
     say_notes(&job, need);
+    if (!dry && !daemon_join(&job, need, &placement, err))
+        return EXIT_GPURUN;
     if (*refusal.text && settings->verbosity > VERBOSITY_QUIET)
         report("warning: rank %u: %s", facts->launch.rank, refusal.text);
     if (settings->verbosity >= VERBOSITY_RANK || dry)

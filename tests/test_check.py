@@ -219,11 +219,11 @@ class Disagreement(CheckCase):
 
 class Cuda(CheckCase):
     def test_a_share_under_mps_is_counted(self):
-        self.agrees(self.check("perlmutter", *rank(0, 16), **self.mps_daemon()),
+        self.agrees(self.check("perlmutter", *rank(0, 16), "--overlap=1", **self.mps_daemon()),
                     "GPU 0 0000:03:00.0 sm_80", "26 of 108 SMs under MPS")
 
     def test_a_daemons_own_limit_matters_only_below_the_share(self):
-        env = {**self.mps_daemon(), "MOCK_MPS": "40"}
+        env = {**self.mps_daemon(), "MOCK_MPS": "40", "GPURUN_OPTIONS": "--overlap 1"}
         self.agrees(self.check("perlmutter", *rank(0, 16), **env), "26 of 108 SMs")
         self.differs(self.check("perlmutter", *rank(0, 8), **env), "42 of 108 SMs, not 50%",
                      "limit of its own")
@@ -231,8 +231,9 @@ class Cuda(CheckCase):
     def test_a_client_that_misses_the_daemon_is_caught(self):
         env = self.mps_daemon()
         del env["MOCK_MPS"]
-        self.differs(self.check("perlmutter", *rank(0, 16), **env), "108 of 108 SMs, not 25%",
-                     "did not reach the MPS daemon")
+        self.differs(self.check("perlmutter", *rank(0, 16), **env), "did not reach the MPS daemon")
+        self.differs(self.check("perlmutter", *rank(0, 16), "--overlap=1", **env),
+                     "108 of 108 SMs, not 25%", "did not reach the MPS daemon")
 
     def test_another_gpu_is_caught(self):
         other = truth("perlmutter")["gpus"][2]["uuid"]

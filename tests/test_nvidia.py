@@ -103,17 +103,18 @@ class Mps(NvidiaCase):
     def shares(self, ranks, *options, **env):
         return values(self.plan("perlmutter", ranks, *options, **{LIST: "0"}, **env), SHARE)
 
-    def test_ranks_on_one_gpu_divide_it(self):
+    def test_ranks_on_one_gpu_divide_it_only_on_request(self):
         daemon = self.mps_daemon()
-        self.assertEqual(self.shares(4, **daemon), ["25"] * 4)
-        self.assertEqual(self.shares(3, **daemon), ["34", "33", "33"])
+        self.assertEqual(self.shares(4, **daemon), [None] * 4)
+        self.assertEqual(self.shares(4, "--overlap=1", **daemon), ["25"] * 4)
+        self.assertEqual(self.shares(3, "--overlap=1", **daemon), ["34", "33", "33"])
         self.assertEqual(self.shares(3, "--cu-shares", "2,1,1", **daemon), ["50", "25", "25"])
 
     def test_nothing_is_set_alone_or_against_the_users_word(self):
         daemon = self.mps_daemon()
         self.assertEqual(self.shares(1, **daemon), [None])
         self.assertEqual(self.shares(2, "--no-cu-mask", **daemon), [None] * 2)
-        self.assertEqual(self.shares(2, **daemon, **{SHARE: "80"}), [None] * 2)
+        self.assertEqual(self.shares(2, "--overlap=1", **daemon, **{SHARE: "80"}), [None] * 2)
 
     def test_preset_numbers_are_passed_on_since_they_count_the_daemons_gpus(self):
         plan = self.plan("perlmutter", 2, **{LIST: "1,0"}, **self.mps_daemon())

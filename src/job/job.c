@@ -2,6 +2,7 @@
 #include "job/steps.h"
 
 #include "base/env.h"
+#include "job/daemon.h"
 
 static enum visible choose_visible(const struct facts *facts)
 {
@@ -126,6 +127,7 @@ bool job_plan(struct job *job, const struct facts *facts, struct error *err)
         return false;
     site_review_gpus(job);
     review_gpus(job);
+    job_review_daemon(job);
     if (!review_sharing(job, err))
         return false;
     review_cores(job);
@@ -163,5 +165,6 @@ struct cu_share job_cu_share(const struct job *job, unsigned need, const struct 
 
     if (!job->splits || rank->sharers < 2)
         return (struct cu_share){0};
-    return cu_share(gpu, rank->slot, rank->sharers, job->problem.weights);
+    return cu_share(
+        gpu, (struct sharing){rank->slot, rank->sharers, job->overlap, job->problem.weights});
 }

@@ -13,7 +13,7 @@ struct gpu_pool {
     bool has_list;   /* a variable chose them */
     /* What the runtime lists, where a layer above it can hide more. Masks count these. */
     struct gpu_list runtime_gpus;
-    bool takes_turns; /* the driver runs a GPU's processes one at a time */
+    bool takes_turns; /* the driver runs a GPU's processes one at a time, unless --mps acts */
 
     /* The variable names GPUs in a way that only the runtime can resolve. Each name is given some
      * GPU of its kind, by its place in the machine, and is passed on as it is. */
@@ -40,6 +40,7 @@ struct job {
     bool cpus_passed_over;   /* --cpus names none of those */
     bool in_turn;            /* rank r takes set r mod their count */
     bool splits;             /* ranks that share a GPU get parts of it */
+    unsigned overlap;        /* and each may use so many times its part */
 
     /* Need r is rank r, unless the problem has other ranks: then only own_need is sure to be a
      * rank. For a lease, the needs are the slots. */

@@ -77,8 +77,8 @@ static const char *find_obstacle_to_splitting(struct job *job)
                                ? variables->review_sharing(job->facts, &job->pool, &job->notes)
                                : "its driver has no way to do that";
 
-    if (job->facts->settings->no_cu_mask)
-        return "--no-cu-mask says so";
+    if (job->facts->settings->overlap == OVERLAP_ALL && !job->pool.takes_turns)
+        return "--overlap all or --no-cu-mask says so";
     return job->gpus_per_rank > 1 ? "a rank has several GPUs" : obstacle;
 }
 
@@ -90,8 +90,13 @@ bool review_sharing(struct job *job, struct error *err)
     if (job->problem.sets.count == 0 || job->facts->launch.outer.placed)
         return true;
     const char *obstacle = find_obstacle_to_splitting(job);
+    const bool masks = vendors[job->pool.vendor]->variables->masks_cus;
 
-    job->splits = !obstacle;
+    /* A cap that is no mask reserves nothing, so it is not the default. */
+    job->overlap = settings->overlap                ? settings->overlap
+                   : masks || settings->share_count ? 1
+                                                    : OVERLAP_ALL;
+    job->splits = !obstacle && job->overlap != OVERLAP_ALL;
     for (unsigned need = 0; need < job->problem.need_count; need++) {
         const struct rank_plan *rank = &job->plan.ranks[need];
 
@@ -99,7 +104,7 @@ bool review_sharing(struct job *job, struct error *err)
             continue;
         if (!check_weights(job, rank->sharers, err))
             return false;
-        if (job->splits && rank->sharers > 1 && vendors[job->pool.vendor]->variables->masks_cus)
+        if (job->splits && masks && rank->sharers > (settings->share_count ? 1 : job->overlap))
             review_masks(job, need);
         shared |= rank->sharers > 1;
     }

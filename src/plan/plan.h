@@ -28,21 +28,20 @@ struct plan {
 bool plan_make(struct plan *plan, const struct problem *problem, struct error *err);
 void plan_free(struct plan *plan);
 
-struct cu_range {
-    unsigned first, count;
+/* Rank `slot` of the `sharers` on a GPU, which may each use `overlap` times their part. */
+struct sharing {
+    unsigned slot, sharers, overlap;
+    const unsigned *weights; /* one for each, or NULL for equal parts */
+};
+
+struct cu_share {
+    struct idset cus;
+    unsigned count; /* 0 if the GPU has too few grains, or equal shares would each be all of it */
 };
 
 /* The poorest shader engine sets a kernel's speed, so whole rows of CUs are given out first and the
  * grains that are left after them. */
-struct cu_share {
-    struct cu_range rows, rest;
-    unsigned count; /* 0 if the GPU has fewer grains than there are ranks */
-};
-
-/* The share of rank `slot` of `sharers`. `weights` has one for each, or is NULL for equal shares.
- */
-struct cu_share cu_share(const struct gpu *gpu, unsigned slot, unsigned sharers,
-                         const unsigned *weights);
+struct cu_share cu_share(const struct gpu *gpu, struct sharing sharing);
 
 /* A set of places in machine->nics. */
 typedef uint64_t nic_set;

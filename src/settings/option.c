@@ -157,6 +157,8 @@ bool option_apply(struct settings *settings, const struct choice *choice, struct
             memcpy(members + set->offset, &set->constant, set->size);
     if (choice->opposite)
         memset(members + row->member.offset, 0, row->member.size);
+    if (choice->opposite && row->opposite)
+        memcpy(members + row->sets->offset, &row->opposite, row->sets->size);
     if (choice->value && !row->read(choice, members + row->member.offset, err))
         return false;
     if (action != ACTION_LAUNCH && settings->action != action &&
@@ -208,7 +210,7 @@ const struct choice *option_print(const struct settings *settings, const struct 
         strbuf_add(value, "", "-");
     else if (last->value)
         strbuf_add(value, "", "%.*s", TEXT_ARGS(text_of(last->value)));
-    else if (row->most > 0)
+    else if (member_number(settings, member) <= (int)row->most && row->most > 0)
         strbuf_add(value, "", "%d", member_number(settings, member));
     else
         strbuf_add(value, "", "as %s", last->name);

@@ -20,6 +20,7 @@ struct option_row {
         size_t offset, size;
         int constant;
     } sets[3];
+    int opposite; /* what the opposite option gives the first of them, if not its default */
     /* Then the value, if there is one, is read into this member. */
     struct member member;
     bool (*read)(const struct choice *choice, void *member, struct error *err);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MAX_SLOTS = 256 };
+enum { MAX_SLOTS = 256, MAX_OVERLAP = 1024 };
 
 static bool refuse(const struct choice *choice, const char *expected, struct error *err)
 {
@@ -140,7 +140,7 @@ static bool read_shares(const struct choice *choice, void *count, struct error *
 
 /* AMD's scripts deal GPUs in turn whenever they make no masks. */
 #define AMD_NO_MASK                                                                                \
-    {MEMBER(no_cu_mask), true},                                                                    \
+    {MEMBER(overlap), OVERLAP_ALL},                                                                \
     {                                                                                              \
         MEMBER(order), ORDER_MODULO                                                                \
     }
@@ -172,7 +172,11 @@ const struct option_row option_rows[] = {
     {"--gpu-map", "0*3,1,-,2+3", "each rank's GPUs", READ(read_gpu_map, gpu_map), .common = true},
     {"--cu-shares", "4,1,1", "unequal parts for the ranks of a GPU",
      READ(read_shares, share_count)},
-    {"--no-cu-mask", NULL, "share a GPU without dividing it", SET(no_cu_mask, true)},
+    {"--overlap", "N|all", "a rank may use N times its part of a GPU",
+     NUMBER_OR_ALL(overlap, MAX_OVERLAP)},
+    {"--no-cu-mask", NULL, "as --overlap all", SET(overlap, OVERLAP_ALL)},
+    {"--mps", NULL, "let ranks use an NVIDIA GPU at the same time", SET(daemon, DAEMON_WANTED),
+     .opposite = DAEMON_UNWANTED, .common = true},
     {"--xnack", "auto|on|off", "let the GPU fault in host memory, or not", WORD(xnack, XNACK_AUTO)},
     {"--zero-copy", NULL, "make OpenMP's map copy nothing", SET(zero_copy, true)},
     {"--expect-gpus", "N", "warn if the node has another number of GPUs",

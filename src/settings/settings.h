@@ -25,9 +25,10 @@ enum bind { BIND_NEAR, BIND_ALL, BIND_KEEP };
 enum order { ORDER_BLOCK, ORDER_CYCLIC, ORDER_MODULO };
 enum visible { VISIBLE_DEFAULT, VISIBLE_OWN, VISIBLE_ALL, VISIBLE_FIRST, VISIBLE_HIP };
 enum memory { MEMORY_KEEP, MEMORY_BIND, MEMORY_LOCAL };
+enum daemon_wish { DAEMON_UNSAID, DAEMON_WANTED, DAEMON_UNWANTED };
 enum xnack { XNACK_AUTO, XNACK_ON, XNACK_OFF };
 
-enum { ALL_GPUS = UINT16_MAX, MAX_SHARES = 64, MAX_SHARE = 10000 };
+enum { ALL_GPUS = UINT16_MAX, OVERLAP_ALL = ALL_GPUS, MAX_SHARES = 64, MAX_SHARE = 10000 };
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, ordered by subject */
 struct settings {
@@ -60,7 +61,8 @@ struct settings {
     bool biased; /* it was given, if only as 0: ranks take the first GPUs, and do not spread */
     const char *device_types; /* only GPUs whose target is named in this text, or NULL */
     unsigned expected_gpus;   /* on the node, with those that a cgroup hides; or 0 */
-    bool no_cu_mask;
+    unsigned overlap;         /* 0 for the vendor's default; or OVERLAP_ALL */
+    enum daemon_wish daemon;
     unsigned share_count; /* 0 for equal shares */
     unsigned shares[MAX_SHARES];
     enum xnack xnack;

@@ -32,7 +32,7 @@ static bool masks_partition(struct trial *trial)
         unsigned sharers = trial->ranks_on[own->gpu], before = idset_count(&taken[own->gpu]);
 
         CHECK_EQ(own->masked, sharers > 1 && gpu->grain > 0 && gpu->cus / gpu->grain >= sharers &&
-                                  !trial->settings.no_cu_mask && trial->job.gpus_per_rank == 1);
+                                  !trial->settings.overlap && trial->job.gpus_per_rank == 1);
         if (!own->masked)
             continue;
         any = true;

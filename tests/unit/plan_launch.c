@@ -170,7 +170,7 @@ static void choose_options(struct trial *trial, enum vary vary)
     if (vary & VARY_SETS && one_in(3))
         settings->gpus_per_rank = one_in(5) ? ALL_GPUS : 1 + test_random(4);
     if (vary & VARY_SHARES) {
-        settings->no_cu_mask = one_in(8);
+        settings->overlap = one_in(8) ? OVERLAP_ALL : 0;
         settings->share_count = one_in(4) ? 2 + test_random(5) : 0;
         for (unsigned i = 0; i < settings->share_count; i++)
             settings->shares[i] = 1 + test_random(one_in(8) ? MAX_SHARE : 5);

@@ -119,10 +119,12 @@ static bool contend(struct contender *contender, const struct settings *settings
 }
 
 bool lease_take(const struct machine *machine, const struct settings *settings,
-                const struct lease_slot *slots, unsigned count, bool splits,
+                const struct lease_slot *slots, unsigned count, unsigned overlap,
                 void (*announce_wait)(const char *text), unsigned *taken, struct error *err)
 {
-    uint64_t layout = 2 * (uint64_t)settings->lease_slots + (splits && slots->gpu_count == 1);
+    const bool splits = overlap > 0 && slots->gpu_count == 1;
+    uint64_t layout =
+        2 * (uint64_t)settings->lease_slots + (splits ? 1 + ((overlap - 1) << 16) : 0);
     struct contender contender = {machine, slots, count, layout, .ticket_lock = -1};
     sigset_t stop, before;
 

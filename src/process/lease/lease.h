@@ -10,11 +10,11 @@ struct lease_slot {
 };
 
 /* Takes one of the `count` slots and stores its place among them in *taken. If it must wait, it
- * first calls announce_wait, which may be NULL. `splits` tells that the slots of a GPU are separate
- * parts of it. The lock stays with this process across exec, and the kernel frees it. For a process
- * of one thread: it changes the umask for a moment. */
+ * first calls announce_wait, which may be NULL. `overlap` is how many slots each CU of a GPU
+ * serves, or 0 if it is not divided. The lock stays with this process across exec, and the kernel
+ * frees it. For a process of one thread: it changes the umask for a moment. */
 bool lease_take(const struct machine *machine, const struct settings *settings,
-                const struct lease_slot *slots, unsigned count, bool splits,
+                const struct lease_slot *slots, unsigned count, unsigned overlap,
                 void (*announce_wait)(const char *text), unsigned *taken, struct error *err);
 
 /* Names this process as the holder of a lease, in digits and '_', for those that inherit it. */
