@@ -1,0 +1,178 @@
+#include "tune/launch_line.h"
+
+#include "launch/launch.h"
+#include "settings/words.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+static const char ranks_mark[] = "{ranks}";
+
+/* Takes over the word, which is NULL if memory ran out. */
+static bool word_list_add(struct word_list *words, char *word)
+{
+    char **grown = word ? reallocarray(words->at, words->count + 2, sizeof *grown) : NULL;
+
+    if (!grown) {
+        free(word);
+        return false;
+    }
+    words->at = grown;
+    words->at[words->count++] = word;
+    words->at[words->count] = NULL;
+    return true;
+}
+
+static bool word_list_add_options(struct word_list *words, const char *options)
+{
+    AUTO_FREE char **split = words_split(text_of(options), false, &(struct error){0});
+    bool added = split;
+
+    for (size_t i = 0; added && split[i]; i++)
+        added = word_list_add(words, strdup(split[i]));
+    return added;
+}
+
+void word_list_free(struct word_list *words)
+{
+    for (size_t i = 0; i < words->count; i++)
+        free(words->at[i]);
+    free((void *)words->at);
+}
+
+bool launch_line_varies_ranks(char *const *line)
+{
+    while (*line && !strstr(*line, ranks_mark))
+        line++;
+    return *line;
+}
+
+/* Not the directory in "mpirun -wdir ~/gpurun". */
+static bool is_gpurun(const char *word)
+{
+    struct stat file;
+
+    return text_matches(text_of(basename(word)), "gpurun gpurun-static") &&
+           (!strchr(word, '/') || (stat(word, &file) == 0 && S_ISREG(file.st_mode)));
+}
+
+/* Not the first in "gpurun --lease mpirun -np 2 gpurun ./app". */
+static bool is_gpurun_of_ranks(char *const *word)
+{
+    bool launches = false;
+
+    if (!is_gpurun(*word))
+        return false;
+    while (*++word && strcmp(*word, ":") != 0) {
+        if (launches && is_gpurun(*word))
+            return false;
+        launches |= launch_is_launcher(word);
+    }
+    return true;
+}
+
+char *const *launch_line_after_gpurun(char *const *line)
+{
+    while (*line && !is_gpurun_of_ranks(line))
+        line++;
+    return *line ? line + 1 : NULL;
+}
+
+unsigned launch_line_most_ranks(char *const *line)
+{
+    char *const *end = launch_line_after_gpurun(line);
+    unsigned ranks = 0, counts = 0;
+
+    /* What stands before gpurun may be "nice -n 5", or the first of several parts. */
+    if (!end || !text_matches(text_of(basename(*line)), "mpirun* mpiexec* srun"))
+        return 0;
+    for (char *const *word = line; *word; word++) {
+        if (strcmp(*word, ":") == 0)
+            return 0;
+        if (word + 1 < end && (strcmp(*word, "-n") == 0 || strcmp(*word, "-np") == 0))
+            counts += text_to_unsigned(text_of(word[1]), &ranks);
+    }
+    return counts == 1 ? ranks : 0;
+}
+
+static char *fill_ranks(const char *word, unsigned ranks)
+{
+    /* No count of ranks is longer than the mark. */
+    char *filled = malloc(strlen(word) + 1), *end = filled;
+
+    if (!filled)
+        return NULL;
+    for (const char *mark; (mark = strstr(word, ranks_mark)); word = mark + strlen(ranks_mark))
+        end = text_write_unsigned(mempcpy(end, word, (size_t)(mark - word)), ranks);
+    stpcpy(end, word);
+    return filled;
+}
+
+bool launch_line_fill(struct word_list *words, char *const *line, unsigned ranks,
+                      const char *options)
+{
+    for (bool given = false; *line; line++) {
+        bool gives = !given && is_gpurun_of_ranks(line);
+
+        if (!word_list_add(words, fill_ranks(*line, ranks)) ||
+            (gives && !word_list_add_options(words, options)))
+            return false;
+        given = (given || gives) && strcmp(*line, ":") != 0;
+    }
+    return true;
+}
+
+char *launch_line_variable(const char *preset, const char *options)
+{
+    char *value;
+
+    preset = preset ? preset : "";
+    return asprintf(&value, "%s%s%s", preset, *preset && *options ? " " : "", options) < 0 ? NULL
+                                                                                           : value;
+}
+
+/* A strbuf holds only printable text, so other bytes become escapes. */
+static void add_word(struct strbuf *line, const char *separator, char *word)
+{
+    do {
+        char *end = word;
+
+        while (text_printable_length(end) > 0)
+            end += text_printable_length(end);
+        const unsigned char unprintable = (unsigned char)*end;
+
+        *end = '\0';
+        strbuf_add_quoted(line, separator, word);
+        if (unprintable)
+            strbuf_add(line, "", "$'\\%03o'", unprintable);
+        word = end + (unprintable != 0);
+        separator = "";
+    } while (*word);
+}
+
+static size_t quoted_size(const char *word)
+{
+    return (strlen(word) + 1) * sizeof "''$'\\000'";
+}
+
+char *launch_line_quote(char *const *line, unsigned ranks, const char *preset, const char *options)
+{
+    AUTO_FREE char *variable = launch_line_variable(preset, options);
+    AUTO(word_list) words = {0};
+
+    if (!variable || !launch_line_fill(&words, line, ranks, options))
+        return NULL;
+    size_t size = sizeof "GPURUN_OPTIONS=" + quoted_size(variable);
+
+    for (size_t i = 0; i < words.count; i++)
+        size += quoted_size(words.at[i]);
+    struct strbuf quoted = {calloc(size, 1), size, 0};
+
+    if (quoted.text && *options && !launch_line_after_gpurun(line)) {
+        strbuf_add(&quoted, "", "GPURUN_OPTIONS=");
+        add_word(&quoted, "", variable);
+    }
+    for (size_t i = 0; quoted.text && i < words.count; i++)
+        add_word(&quoted, " ", words.at[i]);
+    return quoted.text;
+}
