@@ -66,7 +66,8 @@ $(BUILD)/libgpurun.o: $(LIBRARY_OBJECTS)
 $(BUILD)/libgpurun.a: $(BUILD)/libgpurun.o
 	$(AR) rcs $@ $<
 
-$(BUILD)/unit-tests: $(call objects,obj,tests/unit/*.c src/*.c) $(CORE_OBJECTS)
+TUNE_SEARCH := $(addprefix gpurun/tune/,search.c space.c trial.c)
+$(BUILD)/unit-tests: $(call objects,obj,tests/unit/*.c src/*.c $(TUNE_SEARCH)) $(CORE_OBJECTS)
 	$(LINK)
 
 test: all $(BUILD)/unit-tests

@@ -15,6 +15,9 @@ int command_launch(struct settings *settings, struct error *err);
 /* --plan, --topo, --save and --show-config. */
 int command_show(struct settings *settings, struct error *err);
 
+/* --tune. After a signal the status is 128 and its number. */
+int command_tune(const struct settings *settings, struct error *err);
+
 void help_show(FILE *out);
 void help_show_all(FILE *out);
 void config_show(FILE *out, const struct settings *settings);

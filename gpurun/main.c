@@ -24,6 +24,8 @@ static int run(char *const *argv, struct error *err)
     case ACTION_SAVE:
     case ACTION_SHOW_CONFIG:
         return command_show(&settings, err);
+    case ACTION_TUNE:
+        return command_tune(&settings, err);
     default:
         return command_launch(&settings, err);
     }

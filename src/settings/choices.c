@@ -69,8 +69,8 @@ static bool read_option(char *const **words, struct choice *choice, const char *
     if (spelling[1] == '=')
         return fail(err, "%s takes its number after an equals sign: %s=%s", choice->name,
                     choice->name, next);
-    if (!next ||
-        (*next == '-' && option_find(&(struct choice){.origin = choice->origin}, text_of(next))))
+    if (!next || (*next == '-' && strcmp(spelling, "OPTIONS") != 0 &&
+                  option_find(&(struct choice){.origin = choice->origin}, text_of(next))))
         return fail(err, "%s needs a value: %s %s", choice->name, choice->name, spelling);
     *value = *(*words)++;
     return true;

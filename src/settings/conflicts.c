@@ -17,8 +17,12 @@ static bool refuse_first(const struct conflict *conflicts, size_t count, struct 
 bool settings_check_action(const struct settings *settings, struct error *err)
 {
     bool plans = settings->action == ACTION_PLAN, looks = plans || settings->action == ACTION_TOPO;
+    bool tunes = settings->action == ACTION_TUNE;
     const struct conflict conflicts[] = {
-        {settings->format == FORMAT_JSON && !looks, "--json needs --plan N or --topo"},
+        {settings->format == FORMAT_JSON && !looks && !tunes,
+         "--json needs --plan N, --topo or --tune"},
+        {(settings->try_options || settings->metric || settings->lowest) && !tunes,
+         "--try, --metric and --lowest need --tune"},
         {settings->format == FORMAT_SVG && !plans, "--svg needs --plan N"},
         {settings->machine_file && !looks && settings->action != ACTION_SHOW_CONFIG,
          "--machine needs --plan N or --topo: a program runs on this node"},

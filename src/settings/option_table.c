@@ -56,6 +56,13 @@ static bool read_path(const struct choice *choice, void *path, struct error *err
     return *choice->value || refuse(choice, "a path", err);
 }
 
+static bool read_string(const struct choice *choice, void *string, struct error *err)
+{
+    (void)err;
+    *(const char **)string = choice->value;
+    return true;
+}
+
 static bool read_seconds(const struct choice *choice, void *member, struct error *err)
 {
     char *end;
@@ -199,6 +206,13 @@ const struct option_row option_rows[] = {
      .common = true},
     {"--show-config", NULL, "show each setting, and where it came from",
      SET(action, ACTION_SHOW_CONFIG)},
+
+    {"--tune", NULL, "find the fastest options for a launch line", SET(action, ACTION_TUNE),
+     .heading = "Tuning", .common = true},
+    {"--try", "OPTIONS", "compare these with the default; may be repeated",
+     READ(read_string, try_options)},
+    {"--metric", "REGEX", "compare this number in the output, not time", READ(read_string, metric)},
+    {"--lowest", NULL, "the lowest metric wins, not the highest", SET(lowest, true)},
 
     {"--rank", "R", "this rank's number on the node, from 0", SET(has_rank, true),
      NUMBER(rank, 0, MAX_RANKS - 1), .heading = "General"},

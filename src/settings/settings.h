@@ -14,6 +14,7 @@ enum action {
     ACTION_TOPO,
     ACTION_SAVE,
     ACTION_SHOW_CONFIG,
+    ACTION_TUNE,
     ACTION_HELP, /* from here on they go with any other, and beat it */
     ACTION_HELP_ALL,
     ACTION_VERSION
@@ -38,6 +39,8 @@ struct settings {
     bool bypass, strict;
     unsigned plan_ranks;
     const char *machine_file, *save_file;
+    const char *try_options, *metric; /* every --try is among the choices */
+    bool lowest;
     char *const *argv; /* the program and its arguments; never NULL, but may be empty */
     const char *wrap;  /* the last --wrap, or NULL; see wrap.h */
 
