@@ -10,7 +10,7 @@ FUZZ_CC ?= clang-19
 
 # These are loaded on demand, not linked. Where pkg-config finds one outside the system's
 # directories, a RUNPATH leads the loader there.
-LIBRARIES := hwloc numa libzstd
+LIBRARIES := hwloc numa libzstd json-c
 ask_pkg_config = $(foreach name,$(LIBRARIES),$(shell $(PKG_CONFIG) $1 $(name)))
 RUNPATH := $(patsubst -L%,%,$(call ask_pkg_config,--libs-only-L))
 RUNPATH_FLAGS = $(foreach directory,$(RUNPATH),-Wl,--enable-new-dtags,-rpath,$(directory))

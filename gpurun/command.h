@@ -18,6 +18,9 @@ int command_show(struct settings *settings, struct error *err);
 /* --tune. After a signal the status is 128 and its number. */
 int command_tune(const struct settings *settings, struct error *err);
 
+/* --summary, of the files in settings->argv. */
+int command_summary(const struct settings *settings, struct error *err);
+
 void help_show(FILE *out);
 void help_show_all(FILE *out);
 void config_show(FILE *out, const struct settings *settings);

@@ -26,6 +26,8 @@ static int run(char *const *argv, struct error *err)
         return command_show(&settings, err);
     case ACTION_TUNE:
         return command_tune(&settings, err);
+    case ACTION_SUMMARY:
+        return command_summary(&settings, err);
     default:
         return command_launch(&settings, err);
     }

@@ -13,7 +13,7 @@ from programs.workshop import HIP, LIKE_GCC, NVCC, OPENMP, ProgramCase
 
 COMPILER = os.environ.get("FUZZ_CC", "clang-19")
 SECONDS = int(os.environ.get("GPURUN_FUZZ_SECONDS", 0))
-CHEAP = ("cache", "program")  # they make no plan
+CHEAP = ("cache", "program", "summary")  # they make no plan
 
 
 def dictionary():

@@ -204,6 +204,8 @@ const struct option_row option_rows[] = {
     {"--machine", "FILE", "look at a described node, not this one", READ(read_path, machine_file)},
     {"--check", NULL, "compare the plan with what the runtime gives", SET(action, ACTION_CHECK),
      .common = true},
+    {"--summary", NULL, "merge the ranks' JSON lines, from files or stdin",
+     SET(action, ACTION_SUMMARY)},
     {"--show-config", NULL, "show each setting, and where it came from",
      SET(action, ACTION_SHOW_CONFIG)},
 

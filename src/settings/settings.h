@@ -15,6 +15,7 @@ enum action {
     ACTION_SAVE,
     ACTION_SHOW_CONFIG,
     ACTION_TUNE,
+    ACTION_SUMMARY,
     ACTION_HELP, /* from here on they go with any other, and beat it */
     ACTION_HELP_ALL,
     ACTION_VERSION
