@@ -19,9 +19,12 @@ bool settings_check_action(const struct settings *settings, struct error *err)
     bool plans = settings->action == ACTION_PLAN, looks = plans || settings->action == ACTION_TOPO;
     bool judges = settings->action == ACTION_CHECK || settings->action == ACTION_AUDIT ||
                   (settings->action == ACTION_LAUNCH && settings->watch);
+    bool tunes = settings->action == ACTION_TUNE;
     const struct conflict conflicts[] = {
-        {settings->format == FORMAT_JSON && !looks && !judges,
-         "--json needs --plan N, --topo, --check, --audit or --watch"},
+        {settings->format == FORMAT_JSON && !looks && !judges && !tunes,
+         "--json needs --plan N, --topo, --check, --audit, --watch or --tune"},
+        {(settings->try_options || settings->metric || settings->lowest) && !tunes,
+         "--try, --metric and --lowest need --tune"},
         {settings->as_is && settings->action != ACTION_CHECK, "--as-is needs --check"},
         {settings->format == FORMAT_SVG && !plans, "--svg needs --plan N"},
         {settings->machine_file && !looks && settings->action != ACTION_SHOW_CONFIG,
@@ -60,8 +63,8 @@ bool settings_check(const struct settings *settings, struct error *err)
          "--gpu-map cannot go with --visible all, where the program picks its GPU by its rank"},
         {(mapped || some) && settings->lease_slots,
          "--gpu-map and --gpu-ranks cannot go with --lease: give them to the gpurun of each rank"},
-        {shares && settings->no_cu_mask,
-         "--cu-shares cannot go with --no-cu-mask: the shares are masks"},
+        {shares && settings->overlap == OVERLAP_ALL,
+         "--cu-shares cannot go with --no-cu-mask or --overlap all: the shares are masks"},
         {shares && several,
          "--cu-shares cannot go with --gpus-per-rank: a rank with several GPUs gets no mask"},
         {shares && settings->lease_slots,
