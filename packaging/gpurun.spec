@@ -11,12 +11,15 @@ ExclusiveArch:  x86_64 aarch64
 BuildRequires:  gcc
 BuildRequires:  make
 BuildRequires:  pkgconfig(hwloc) >= 2.2
+BuildRequires:  pkgconfig(json-c) >= 0.13
 BuildRequires:  pkgconfig(libzstd)
 BuildRequires:  pkgconfig(numa)
 
 # rpm cannot see libraries that are loaded on demand. Their packages have other names on each system.
 %global loaded_on_demand libhwloc.so.15()(64bit) libnuma.so.1()(64bit) libzstd.so.1()(64bit)
-Requires:       %{loaded_on_demand}
+# The soname of json-c differs too. Where only the source package is made, there may be none to ask.
+%global json_c %(objdump -p "$(gcc -print-file-name=libjson-c.so)" 2>/dev/null | awk '/SONAME/ { print $2 "()(64bit)" }')
+Requires:       %{loaded_on_demand} %{json_c}
 
 %description
 Placed between an MPI launcher and a program, gpurun picks each rank's GPU,

@@ -20,6 +20,7 @@ class Gpurun(MakefilePackage):  # type: ignore[name-defined, misc]  # noqa: F405
     depends_on("pkgconfig", type="build")
     # These are loaded on demand, and found through the RPATH that a link dependency gets.
     depends_on("hwloc@2.2:2")
+    depends_on("json-c@0.13:")
     depends_on("numactl")
     depends_on("zstd")
 

@@ -101,6 +101,7 @@ class Debian(PackageCase):
                 depends = self.succeed(["dpkg-deb", "--field", package, "Depends"]).stdout
                 for loaded_on_demand in "libhwloc15", "libnuma1", "libzstd1":
                     self.assertIn(loaded_on_demand, depends)
+                self.assertEqual("libjson-c5" in depends, name == "gpurun")
         self.check_system_package()
 
 
@@ -120,5 +121,6 @@ class Rpm(PackageCase):
                 requires = self.succeed(["rpm", "--query", "--requires", package]).stdout.split()
                 for library in "libhwloc.so.15", "libnuma.so.1", "libzstd.so.1":
                     self.assertIn(f"{library}()(64bit)", requires)
+                self.assertEqual("libjson-c.so.5()(64bit)" in requires, name == "gpurun")
         self.assertTrue(glob.glob(f"{self.prefix}/usr/share/man/man1/gpurun.1*"))
         self.check_system_package()
