@@ -161,7 +161,7 @@ int check_as_is(struct facts *facts, struct error *err)
         .argv = asked->argv,
         .bind = BIND_KEEP,
         .visible = VISIBLE_ALL,
-        .no_cu_mask = true,
+        .overlap = OVERLAP_ALL,
     };
     AUTO(job) job = {0};
     AUTO(placement) planned = {0};

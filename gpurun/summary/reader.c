@@ -10,8 +10,10 @@
 /* The release whose header this was built with: the tokener's layout is part of it. */
 #if JSON_C_VERSION_NUM >= 0x0e00
 #define JSON_C_SONAME "libjson-c.so.5"
-#else
+#elif JSON_C_VERSION_NUM >= 0x0d01
 #define JSON_C_SONAME "libjson-c.so.4"
+#else
+#define JSON_C_SONAME "libjson-c.so.3"
 #endif
 
 enum { FIRST_BUFFER_SIZE = 1 << 16, LONGEST_LABEL = 64, MAX_UNFINISHED = MAX_HOSTS };

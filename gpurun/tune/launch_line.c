@@ -66,7 +66,7 @@ static bool is_gpurun_of_ranks(char *const *word)
     while (*++word && strcmp(*word, ":") != 0) {
         if (launches && is_gpurun(*word))
             return false;
-        launches |= launch_is_launcher(word);
+        launches |= command_find(word, NULL).is_launcher;
     }
     return true;
 }

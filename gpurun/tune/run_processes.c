@@ -86,7 +86,7 @@ static bool is_launcher(pid_t pid)
 {
     AUTO_FREE char **argv = proc_read_words(pid, "cmdline");
 
-    return argv && *argv && launch_is_launcher(argv);
+    return argv && *argv && command_find(argv, NULL).is_launcher;
 }
 
 /* A rank whose work is ended may exit, whereupon mpirun would signal the others while they still
