@@ -1,10 +1,9 @@
 /* Which GPUs the runtime lists, and which of them a program arrives at. */
-#include "command.h"
+#include "check.h"
 
 #include "base/file.h"
 #include "base/subprocess.h"
 #include "vendor/code.h"
-#include "vendor/runtime.h"
 #include "vendor/variables.h"
 
 #include <errno.h>
@@ -37,8 +36,14 @@ static void read_variables(const struct check *check, unsigned vendor, struct gp
 {
     AUTO(notes) ignored = {0};
 
-    gpu_pool_read(pool, vendor,
-                  &(struct list_reading){check->job->facts->machine, environ, &ignored, true});
+    gpu_pool_read(
+        pool, vendor,
+        &(struct list_reading){check->job->facts->machine, environ, &ignored, .literal = true});
+}
+
+static bool device_has_address(const struct device *device)
+{
+    return pci_compare(device->address, (struct pci_address){0}) != 0;
 }
 
 /* MIG instances of one GPU cannot be told apart. */
@@ -46,7 +51,7 @@ static bool device_is(const struct device *device, const struct gpu *gpu)
 {
     if (*device->uuid && strncmp(device->uuid, gpu->uuid, strlen("GPU-")) == 0)
         return strcmp(device->uuid, gpu->uuid) == 0;
-    return pci_compare(device->address, gpu_address(gpu)) == 0;
+    return !device_has_address(device) || pci_compare(device->address, gpu_address(gpu)) == 0;
 }
 
 static bool devices_have_target(const struct devices *devices, const char *target)
@@ -106,6 +111,15 @@ static void check_choices(struct check *check, const struct vendor_runtime *runt
     struct gpu_pool now = {0};
 
     read_variables(check, check->job->pool.vendor, &now);
+    if (facts->settings->as_is && !facts->launch.outer.placed) {
+        if (now.gpus.count < check->job->pool.gpus.count)
+            check_fault(check, "the lists of GPUs apply one after the other, and leave %s %u of %u",
+                        runtime->api, now.gpus.count, check->job->pool.gpus.count);
+        if (now.gpus.count > 1)
+            check_note(check, "it sees %u GPUs, and is taken to use device rank mod count",
+                       now.gpus.count);
+        return;
+    }
     /* The outer gpurun's --visible is not known, so the rank's GPUs may be anywhere in sight. */
     for (unsigned nth = 0; facts->launch.outer.placed && nth < own->count; nth++)
         if (!now.anonymous && !gpu_list_has(&now.gpus, own->at[nth]))
@@ -118,12 +132,13 @@ static void check_choices(struct check *check, const struct vendor_runtime *runt
                     placement->visible_count);
         return;
     }
-    for (unsigned nth = 0; nth < own->count && !now.anonymous; nth++)
-        check_choice(check, picks ? "a program that takes device rank mod count" : runtime->api,
-                     now.gpus.at[picks ? placement->rank % now.gpus.count : nth], nth);
+    for (unsigned nth = 0, place = 0; nth < own->count && !now.anonymous; nth++)
+        if (gpu_list_has(listed, own->at[nth]))
+            check_choice(check, picks ? "a program that takes device rank mod count" : runtime->api,
+                         now.gpus.at[picks ? placement->rank % now.gpus.count : place++], nth);
 
     const unsigned device = env_number(environ, "OMP_DEFAULT_DEVICE");
-    if (device != targets_device_number(facts, listed, gpu_list_find(listed, *own->at)))
+    if (device != placement->default_device)
         check_choice(check, "OpenMP", device < listed->count ? listed->at[device] : NOWHERE, 0);
 }
 
@@ -134,10 +149,14 @@ static void check_own_gpu(struct check *check, const struct vendor_runtime *runt
     char pci[PCI_TEXT_SIZE];
 
     pci_format(device->address, pci);
-    if (pci_compare(device->address, gpu_address(gpu)) == 0)
-        check_fact(check, "GPU %u %s %s", gpu->index, pci, device->target);
+    if (!device_has_address(device))
+        check_fact(check, "a GPU whose address %s does not tell", runtime->name);
+    else if (pci_compare(device->address, gpu_address(gpu)) == 0)
+        check_fact(check, "GPU %u %s", gpu->index, pci);
     else
-        check_fact(check, "GPU %s %s", pci, device->target);
+        check_fact(check, "GPU %s", pci);
+    if (*device->target)
+        strbuf_add(&check->facts, " ", "%s", device->target);
     if (!device->has_queue)
         check_fault(check, "%s takes no work: %s", pci, device->fault.text);
     else if (runtime->check_share)
@@ -185,6 +204,43 @@ static void check_no_gpus(struct check *check, unsigned vendor)
         check_fault(check, "the plan has no GPU, but %s shows %u", runtime->name, devices->count);
 }
 
+static void renumber(struct gpu_list *list, const struct gpu_list *from, const struct gpu_list *to)
+{
+    for (unsigned i = 0; i < list->count; i++)
+        if (gpu_list_has(from, list->at[i]))
+            list->at[i] = to->at[gpu_list_find(from, list->at[i])];
+}
+
+void check_follow_runtime(struct job *job)
+{
+    const struct vendor_runtime *runtime = vendors[job->pool.vendor]->runtime;
+    const struct machine *machine = job->facts->machine;
+    const struct gpu_list expected = job->pool.runtime_gpus;
+    struct gpu_list found = {0};
+    AUTO(shared) answer = {0};
+    struct error ignored; /* check_gpus() meets it again */
+
+    if (!runtime || expected.count == 0 ||
+        !runtime_ask(runtime, &(struct idset){0}, &answer, &ignored))
+        return;
+    const struct devices *devices = answer.memory;
+
+    for (unsigned place = 0; place < MIN(devices->count, expected.count); place++) {
+        unsigned at = expected.at[place];
+
+        for (unsigned other = 0; other < machine->gpu_count; other++)
+            if (!device_is(&devices->at[place], &machine->gpus[at]))
+                at = other;
+        if (device_is(&devices->at[place], &machine->gpus[at]))
+            gpu_list_add(&found, at);
+    }
+    if (found.count != expected.count)
+        return;
+    renumber(&job->problem.sets.members, &expected, &found);
+    renumber(&job->pool.gpus, &expected, &found);
+    job->pool.runtime_gpus = found;
+}
+
 void check_gpus(struct check *check)
 {
     const struct machine *machine = check->job->facts->machine;
@@ -197,6 +253,8 @@ void check_gpus(struct check *check)
         check_planned_gpus(check, own->runtime);
     else
         check_note(check, "gpurun cannot ask %s's runtime", own->name);
+    if (check->job->facts->settings->as_is && check->job->facts->launch.ranks != 1)
+        check_note(check, "a rank cannot see all that the others were given: gpurun --audit can");
     if (!has_gpus && *machine->gpu_fault)
         check_fault(check, "%s", machine->gpu_fault);
     for (unsigned vendor = 0; vendor < vendor_count; vendor++) {

@@ -1,7 +1,7 @@
 """--check, with the real HSA runtime on simulated machines and a mock of the CUDA driver."""
 import os
 
-from harness import MACHINES, truth
+from harness import MACHINES, TESTS, truth
 from vendors import VendorCase, after, installed, without
 
 
@@ -35,11 +35,11 @@ def rank(number, ranks):
 
 class Agreement(CheckCase):
     def test_every_machine_passes_with_shared_gpus(self):
-        for machine in MACHINES:
+        for machine in sorted(set(MACHINES) - {"aurora"}):  # test_intel.py has that one
             gpus = [gpu for gpu in truth(machine)["gpus"] if not gpu["integrated"]]
             with self.subTest(machine):
                 ranks = 2 * len(gpus) or 2
-                self.agrees(self.check(machine, *rank(ranks - 1, ranks)),
+                self.agrees(self.check(machine, *rank(ranks - 1, ranks), **self.mps_daemon()),
                             f"{gpus[-1]['pci']} {gpus[-1]['gfx']}" if gpus else "no GPU")
 
     def test_the_line_tells_cpus_memory_gpu_cus_and_xnack(self):
@@ -55,7 +55,8 @@ class Agreement(CheckCase):
         for machine, ranks in ("frontier", 16), ("workstation", 4), ("perlmutter", 8):
             for mode in "own", "all", "first", "hip":
                 with self.subTest(machine=machine, mode=mode):
-                    self.agrees(self.check(machine, *rank(3, ranks), "--visible", mode))
+                    self.agrees(self.check(machine, *rank(3, ranks), "--visible", mode,
+                                           **self.mps_daemon()))
 
     def test_preset_lists_pass_in_every_mode(self):
         for mode in "own", "all", "first", "hip":
@@ -217,13 +218,33 @@ class Disagreement(CheckCase):
             + without("libhsa-runtime64"))))
 
 
+class Rocr7(CheckCase):
+    """It gives the driver a queue's mask, but reads back zeros."""
+
+    def check_rank(self, *options, **env):
+        self.need_recent_runtime("a runtime to wrap")
+        prefix = self.scratch()
+        return self.check("frontier", *options, ROCM_PATH=prefix, setup=(
+            f"mkdir {prefix}/lib\n"
+            f"cc -shared -fPIC -o {prefix}/lib/libhsa-runtime64.so {TESTS}/mocks/rocr7.c "
+            "-Wl,--no-as-needed /dev/.sim/lib/libhsa-runtime64.so.1"), **env)
+
+    def test_a_masked_rank_passes_and_is_told_what_could_not_be_read(self):
+        self.agrees(self.check_rank(*rank(0, 16)), "does not tell if it is CUs 0-47,96-102")
+
+    def test_a_mask_that_is_unplanned_ignored_or_refused_is_still_caught(self):
+        self.differs(self.check_rank(MEDDLE="HSA_CU_MASK=0:0-7"), "HSA_CU_MASK names it")
+        self.differs(self.check_rank(*rank(0, 16), MEDDLE="HSA_CU_MASK=1:0-7"), "ignored")
+        self.differs(self.check_rank(*rank(0, 16), SIM_KFD_REFUSE="cu_mask"), "refused")
+
+
 class Cuda(CheckCase):
     def test_a_share_under_mps_is_counted(self):
-        self.agrees(self.check("perlmutter", *rank(0, 16), **self.mps_daemon()),
+        self.agrees(self.check("perlmutter", *rank(0, 16), "--overlap=1", **self.mps_daemon()),
                     "GPU 0 0000:03:00.0 sm_80", "26 of 108 SMs under MPS")
 
     def test_a_daemons_own_limit_matters_only_below_the_share(self):
-        env = {**self.mps_daemon(), "MOCK_MPS": "40"}
+        env = {**self.mps_daemon(), "MOCK_MPS": "40", "GPURUN_OPTIONS": "--overlap 1"}
         self.agrees(self.check("perlmutter", *rank(0, 16), **env), "26 of 108 SMs")
         self.differs(self.check("perlmutter", *rank(0, 8), **env), "42 of 108 SMs, not 50%",
                      "limit of its own")
@@ -231,8 +252,9 @@ class Cuda(CheckCase):
     def test_a_client_that_misses_the_daemon_is_caught(self):
         env = self.mps_daemon()
         del env["MOCK_MPS"]
-        self.differs(self.check("perlmutter", *rank(0, 16), **env), "108 of 108 SMs, not 25%",
-                     "did not reach the MPS daemon")
+        self.differs(self.check("perlmutter", *rank(0, 16), **env), "did not reach the MPS daemon")
+        self.differs(self.check("perlmutter", *rank(0, 16), "--overlap=1", **env),
+                     "108 of 108 SMs, not 25%", "did not reach the MPS daemon")
 
     def test_another_gpu_is_caught(self):
         other = truth("perlmutter")["gpus"][2]["uuid"]

@@ -1,6 +1,6 @@
 """What each option does to a placement, under real mpirun and the real runtime."""
 from harness import numbers, on
-from ranks import RanksCase, cpus_of, gpus_of, hip_gpus_of, masks_of
+from ranks import WITH_HIP, RanksCase, cpus_of, gpus_of, hip_gpus_of, masks_of
 
 NO_GPU = ("witness", "--no-gpu")
 
@@ -19,10 +19,12 @@ class Cores(RanksCase):
         self.assertLessEqual(set(numbers("16-31")), set(second))
 
     def test_bind_keep_leaves_the_launchers_binding(self):
-        self.assertEqual(self.cpus(2, "--bind", "keep"), [[0, 64], [1, 65]])
+        self.assertEqual(self.cpus(2, "--bind", "keep", warnings=2), [[0, 64], [1, 65]])
+        self.assertIn("the rank stays on CPUs 1,65, far from its GPU 2", self.stderr)
 
     def test_places_that_name_cpus_leave_the_launchers_binding(self):
-        self.assertEqual(self.cpus(2, OMP_PLACES="{0},{1}"), [[0, 64], [1, 65]])
+        self.assertEqual(self.cpus(2, OMP_PLACES="{0},{1}", warnings=4), [[0, 64], [1, 65]])
+        self.assertIn("names CPUs outside the mask, which is 1,65", self.stderr)
 
     def test_a_binding_by_level_is_dealt_again(self):
         self.assertEqual(self.cpus(2, mpirun=("--bind-to", "hwthread"), OMP_PLACES="cores"),
@@ -37,7 +39,7 @@ class Cores(RanksCase):
 
     def test_a_request_for_more_threads_than_are_near_is_met(self):
         first, second = self.cpus(2, OMP_NUM_THREADS="48")
-        self.assertEqual((len(first), len(second), len({*first, *second})), (48, 48, 96))
+        self.assertEqual((len(first), len(second), len({*first, *second})), (64, 64, 128))
         self.assertLessEqual(set(numbers("48-63")), set(first))
         self.assertLessEqual(set(numbers("16-31")), set(second))
 
@@ -63,11 +65,10 @@ class Sharing(RanksCase):
         self.assert_divided(range(110), [masks_of(rank)[5] for rank in ranks[::2]])
         self.assert_divided(range(110), [masks_of(rank)[2] for rank in ranks[1::2]])
 
-    def test_no_cu_mask_shares_in_blocks_with_one_queue_each(self):
+    def test_no_cu_mask_shares_in_blocks(self):
         ranks = self.launch("frontier", 4, "--no-cu-mask", ROCR_VISIBLE_DEVICES="5,2")
-        self.assertEqual([
-            (gpus_of(rank), masks_of(rank), rank["env"]["GPU_MAX_HW_QUEUES"]) for rank in ranks],
-                         [([gpu], {}, "1") for gpu in (5, 5, 2, 2)])
+        self.assertEqual([(gpus_of(rank), masks_of(rank)) for rank in ranks],
+                         [([gpu], {}) for gpu in (5, 5, 2, 2)])
 
     def test_cu_shares_gives_unequal_parts_in_whole_grains(self):
         ranks = self.launch("mi300a", 3, "--cu-shares", "4,1,1", ROCR_VISIBLE_DEVICES="2")
@@ -95,8 +96,8 @@ class Sharing(RanksCase):
 class Visible(RanksCase):
     def launch_sharing(self, mode):
         """Six ranks on GPUs 6, 1 and 4, of which each must have masked only its own."""
-        ranks = self.launch("frontier", 6, "--visible", mode, ROCR_VISIBLE_DEVICES="6,1,4",
-                            OMP_DEFAULT_DEVICE="1")
+        ranks = self.launch("frontier", 6, "--visible", mode, program=WITH_HIP,
+                            ROCR_VISIBLE_DEVICES="6,1,4", OMP_DEFAULT_DEVICE="1")
         for gpu in (6, 1, 4):
             self.assert_divided(range(110), [masks_of(rank).get(gpu, []) for rank in ranks])
         self.assertEqual([len(masks_of(rank)) for rank in ranks], [1] * 6)
@@ -164,7 +165,8 @@ class SeveralGpus(RanksCase):
 
     def test_a_set_comes_first_or_alone_under_visible_first_and_hip(self):
         for mode, count in (("first", 8), ("hip", 2)):
-            rank = self.launch("frontier", 2, "--gpus-per-rank", 2, "--visible", mode)[1]
+            rank = self.launch("frontier", 2, "--gpus-per-rank", 2, "--visible", mode,
+                               program=WITH_HIP)[1]
             self.assertEqual((len(gpus_of(rank)), len(hip_gpus_of(rank))), (8, count))
             self.assertEqual(hip_gpus_of(rank)[:2], [2, 3])
 

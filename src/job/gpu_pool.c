@@ -22,14 +22,25 @@ void gpu_pool_read(struct gpu_pool *pool, unsigned vendor, const struct list_rea
     pool->gpus = pool->runtime_gpus = gpu_list_of_vendor(reading->machine, vendor);
     vendors[vendor]->variables->read_pool(reading, pool);
     pool->listed = pool->gpus.count;
+    pool->listed_gpus = pool->gpus;
 }
 
-void gpu_pool_warn_of_item(struct notes *notes, char *const *env, const char *name,
+void gpu_pool_warn_of_item(const struct list_reading *reading, unsigned vendor, const char *name,
                            struct text item, const char *fault, unsigned kept)
 {
-    note_warning(notes, "%s='%.*s' is cut short at '%.*s', which %s; %u GPU%s left", name,
-                 TEXT_QUOTE(env_text(env, name)), TEXT_QUOTE(item), fault, kept,
-                 kept == 1 ? " is" : "s are");
+    const unsigned hidden = reading->machine->hidden_gpus[vendor];
+    const unsigned usable = gpu_list_of_vendor(reading->machine, vendor).count;
+    struct strbuf renumbering = STRBUF(128);
+    unsigned number;
+
+    if (hidden > 0 && (!text_to_unsigned(item, &number) || number >= usable))
+        strbuf_add(
+            &renumbering, "",
+            " (a device cgroup or a container hides %u, and numbers count the other %u from 0)",
+            hidden, usable);
+    note_warning(reading->notes, "%s='%.*s' is cut short at '%.*s', which %s%s; %u GPU%s left",
+                 name, TEXT_QUOTE(env_text(reading->env, name)), TEXT_QUOTE(item), fault,
+                 renumbering.text, kept, kept == 1 ? " is" : "s are");
 }
 
 typedef bool gpu_test(const struct facts *facts, const struct gpu *gpu);
@@ -49,6 +60,12 @@ static bool is_discrete(const struct facts *facts, const struct gpu *gpu)
 {
     (void)facts;
     return !gpu->integrated;
+}
+
+static bool is_strong(const struct facts *facts, const struct gpu *gpu)
+{
+    (void)facts;
+    return !gpu->weak;
 }
 
 static bool runs_program(const struct facts *facts, const struct gpu *gpu)
@@ -130,6 +147,45 @@ static void keep_granted(struct job *job)
     note_reason(&job->notes, "the GPUs are those of CTest's resource groups");
 }
 
+/* A device cgroup renumbers the GPUs, and has then done the scheduler's work. */
+static void keep_scheduled(struct job *job)
+{
+    const struct launch *launch = &job->facts->launch;
+    struct gpu_pool *pool = &job->pool;
+    struct gpu_list kept = {0};
+
+    if (!launch->schedulers_grant || pool->has_list ||
+        job->facts->machine->hidden_gpus[pool->vendor] > 0)
+        return;
+    IDSET_FOREACH (index, &launch->schedulers_gpus)
+        if (index < pool->gpus.count)
+            gpu_list_add(&kept, pool->gpus.at[index]);
+    if (kept.count == 0 || kept.count < idset_count(&launch->schedulers_gpus)) {
+        note_warning(&job->notes,
+                     "%.100s does not name GPUs of this node by number, so all %u are used",
+                     launch->schedulers_grant, pool->gpus.count);
+        return;
+    }
+    pool->gpus = pool->listed_gpus = kept;
+    pool->listed = kept.count;
+    pool->has_list = true;
+    note_reason(&job->notes, "the GPUs are those of %.100s", launch->schedulers_grant);
+}
+
+bool gpu_pool_is_kept(const struct job *job)
+{
+    const struct launch *launch = &job->facts->launch;
+    const struct settings *settings = job->facts->settings;
+    /* A cgroup that holds just the job's GPUs is a list too. */
+    const bool has_list =
+        job->pool.has_list || job->facts->machine->hidden_gpus[job->pool.vendor] > 0;
+
+    return launch->ranks == 1 && !job->facts->lease_slots && settings->gpus_per_rank == 0 &&
+           (idset_count(&launch->granted_gpus) > 0 ||
+            (has_list && !launch->is_remainder && !settings->biased &&
+             settings->order != ORDER_MODULO));
+}
+
 static void rotate(struct gpu_list *list, unsigned by)
 {
     const struct gpu_list old = *list;
@@ -172,12 +228,14 @@ static void narrow(struct job *job)
                          facts->settings->device_types);
     }
     /* The program counts the whole list. */
-    if (job->visible == VISIBLE_ALL || follow_default_device(job))
+    if (job->visible == VISIBLE_ALL || gpu_pool_is_kept(job) || follow_default_device(job))
         return;
     if (follows_program(facts) && !pool->anonymous)
         prefer(job, runs_program, "GPUs that the program has no code for are left out");
-    if (!pool->has_list)
+    if (!pool->has_list) {
         prefer(job, is_discrete, "the integrated GPU is left out, since there is a discrete one");
+        prefer(job, is_strong, "the small display card is left out, since there is a larger GPU");
+    }
     rotate(&pool->gpus, facts->settings->device_bias);
 }
 
@@ -191,8 +249,9 @@ static void keep_placed(struct job *job)
         if (at < machine->gpu_count)
             gpu_list_add(&placed, at);
     if (placed.count > 0)
-        gpu_pool_read(&job->pool, machine->gpus[*placed.at].vendor,
-                      &(struct list_reading){machine, job->facts->env, &said_before, false});
+        gpu_pool_read(
+            &job->pool, machine->gpus[*placed.at].vendor,
+            &(struct list_reading){machine, job->facts->env, &said_before, .literal = false});
     job->pool.gpus = placed;
 }
 
@@ -219,8 +278,13 @@ void gpu_pool_choose(struct job *job)
     } else if (facts->machine->gpu_count == 0) {
         warn_of_no_gpu(job);
     } else {
-        gpu_pool_read(&job->pool, choose_vendor(job),
-                      &(struct list_reading){facts->machine, facts->env, &job->notes, false});
+        const unsigned vendor = choose_vendor(job), first_note = job->notes.count;
+
+        gpu_pool_read(&job->pool, vendor,
+                      &(struct list_reading){facts->machine, facts->env, &job->notes, false, job->visible});
+        if (facts->launch.lists != LISTS_COMMON)
+            notes_claim(&job->notes, first_note);
+        keep_scheduled(job);
         if (job->pool.listed > 0)
             narrow(job);
     }

@@ -9,11 +9,12 @@
 struct gpu_pool {
     unsigned vendor;
     struct gpu_list gpus;
-    unsigned listed; /* how many the variables leave, before gpurun's own narrowing */
-    bool has_list;   /* a variable chose them */
+    unsigned listed;             /* how many the variables leave, before gpurun's own narrowing */
+    struct gpu_list listed_gpus; /* and which */
+    bool has_list;               /* a variable chose them */
     /* What the runtime lists, where a layer above it can hide more. Masks count these. */
     struct gpu_list runtime_gpus;
-    bool takes_turns; /* the driver runs a GPU's processes one at a time */
+    bool takes_turns; /* the driver runs a GPU's processes one at a time, unless --mps acts */
 
     /* The variable names GPUs in a way that only the runtime can resolve. Each name is given some
      * GPU of its kind, by its place in the machine, and is passed on as it is. */
@@ -25,7 +26,7 @@ struct gpu_pool {
 struct peers {
     bool are_all;           /* they are all of the node's */
     unsigned rank, ranks;   /* this is number `rank` of them; RANKS_UNKNOWN if nothing tells */
-    bool keep_list;         /* the scheduler meant all of it for each rank */
+    bool keep_list;         /* all of it may be meant for each rank */
     unsigned most_per_list; /* the most ranks that any list has, or 0 if that is not known to all */
     bool crowded;           /* ranks must be sharing GPUs, but it is not known which */
 };
@@ -34,12 +35,16 @@ struct job {
     const struct facts *facts;
     struct gpu_pool pool;
     struct peers peers;
+    enum parts parts;        /* the launch's, unless options say what each rank needs */
+    bool follows_cpus;       /* ranks keep CPUs that all know, and take the GPUs next to them */
+    unsigned speaker;        /* the rank that reports the node's faults */
     enum visible visible;    /* never VISIBLE_DEFAULT */
     unsigned gpus_per_rank;  /* 0 on a node without GPUs */
     const char *keep_reason; /* why ranks keep the CPUs they have, or NULL */
     bool cpus_passed_over;   /* --cpus names none of those */
     bool in_turn;            /* rank r takes set r mod their count */
     bool splits;             /* ranks that share a GPU get parts of it */
+    unsigned overlap;        /* and each may use so many times its part */
 
     /* Need r is rank r, unless the problem has other ranks: then only own_need is sure to be a
      * rank. For a lease, the needs are the slots. */
@@ -72,7 +77,3 @@ struct idset job_cpus(const struct job *job, unsigned need, unsigned *cores);
 struct cu_share job_cu_share(const struct job *job, unsigned need, const struct gpu *gpu);
 
 struct gpu_list gpu_list_of_vendor(const struct machine *machine, unsigned vendor);
-
-/* Says that a runtime stops reading a list at `item`, having found `kept` GPUs. */
-void gpu_pool_warn_of_item(struct notes *notes, char *const *env, const char *name,
-                           struct text item, const char *fault, unsigned kept);

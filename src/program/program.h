@@ -23,10 +23,12 @@ struct program {
     bool partial[MAX_VENDORS]; /* it may have code for that vendor besides the targets */
     bool unified_memory;       /* requires unified_shared_memory */
     bool cooperative;          /* imports HIP's cooperative launch */
+    bool runs_libraries;       /* it is Python, or has its HIP kernels in libraries */
 };
 
 /* Reads the file that execvp() would run for `name` with that PATH, which may be NULL. It cannot
  * fail: what cannot be read is not known. */
 void program_read(struct program *program, const char *name, const char *path_variable);
 
+bool program_exists(const char *name, const char *path_variable);
 bool program_has_code_for(const struct program *program, unsigned vendor);

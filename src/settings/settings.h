@@ -10,10 +10,13 @@ enum action {
     ACTION_LAUNCH,
     ACTION_DRY_RUN,
     ACTION_CHECK,
+    ACTION_AUDIT,
     ACTION_PLAN,
     ACTION_TOPO,
     ACTION_SAVE,
     ACTION_SHOW_CONFIG,
+    ACTION_TUNE,
+    ACTION_SUMMARY,
     ACTION_HELP, /* from here on they go with any other, and beat it */
     ACTION_HELP_ALL,
     ACTION_VERSION
@@ -25,9 +28,10 @@ enum bind { BIND_NEAR, BIND_ALL, BIND_KEEP };
 enum order { ORDER_BLOCK, ORDER_CYCLIC, ORDER_MODULO };
 enum visible { VISIBLE_DEFAULT, VISIBLE_OWN, VISIBLE_ALL, VISIBLE_FIRST, VISIBLE_HIP };
 enum memory { MEMORY_KEEP, MEMORY_BIND, MEMORY_LOCAL };
+enum daemon_wish { DAEMON_UNSAID, DAEMON_WANTED, DAEMON_UNWANTED };
 enum xnack { XNACK_AUTO, XNACK_ON, XNACK_OFF };
 
-enum { ALL_GPUS = UINT16_MAX, MAX_SHARES = 64, MAX_SHARE = 10000 };
+enum { ALL_GPUS = UINT16_MAX, OVERLAP_ALL = ALL_GPUS, MAX_SHARES = 64, MAX_SHARE = 10000 };
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, ordered by subject */
 struct settings {
@@ -35,8 +39,11 @@ struct settings {
     enum format format;
     enum verbosity verbosity;
     bool bypass, strict;
+    bool as_is, watch;
     unsigned plan_ranks;
     const char *machine_file, *save_file;
+    const char *try_options, *metric; /* every --try is among the choices */
+    bool lowest;
     char *const *argv; /* the program and its arguments; never NULL, but may be empty */
     const char *wrap;  /* the last --wrap, or NULL; see wrap.h */
 
@@ -60,7 +67,8 @@ struct settings {
     bool biased; /* it was given, if only as 0: ranks take the first GPUs, and do not spread */
     const char *device_types; /* only GPUs whose target is named in this text, or NULL */
     unsigned expected_gpus;   /* on the node, with those that a cgroup hides; or 0 */
-    bool no_cu_mask;
+    unsigned overlap;         /* 0 for the vendor's default; or OVERLAP_ALL */
+    enum daemon_wish daemon;
     unsigned share_count; /* 0 for equal shares */
     unsigned shares[MAX_SHARES];
     enum xnack xnack;
