@@ -122,7 +122,10 @@ static void check_choices(struct check *check, const struct vendor_runtime *runt
     }
     /* The outer gpurun's --visible is not known, so the rank's GPUs may be anywhere in sight. */
     for (unsigned nth = 0; facts->launch.outer.placed && nth < own->count; nth++)
-        if (!now.anonymous && !gpu_list_has(&now.gpus, own->at[nth]))
+        if (!now.anonymous &&
+            !gpu_list_has(gpu_list_has(listed, own->at[nth]) ? &now.gpus
+                                                             : &check->job->pool.listed_gpus,
+                          own->at[nth]))
             check_fault(check, "GPU %u was hidden after an outer gpurun chose it",
                         facts->machine->gpus[own->at[nth]].index);
     if (facts->launch.outer.placed)

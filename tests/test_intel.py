@@ -6,6 +6,7 @@ import unittest.mock
 
 import tree
 import troubleshooting
+from audited import JobCase, column
 from harness import MACHINES, ROOT, TESTS, Case, numbers, on
 from nodes import WITNESS, NodeCase, Process, typed
 from vendors import after, installed
@@ -15,7 +16,7 @@ MASK, MODE, SELECTOR = "ZE_AFFINITY_MASK", "ZE_FLAT_DEVICE_HIERARCHY", "ONEAPI_D
 # From Aurora's user guide.
 TILES = [f"{card}.{tile}" for card in range(6) for tile in range(2)]
 CORES = "1-8 9-16 17-24 25-32 33-40 41-48 53-60 61-68 69-76 77-84 85-92 93-100".split()
-SITE = "--reserve-cores 1 --cpus 0-48,52-100"
+SITE = "--reserve-cores 1 --cores 8 --no-smt"
 
 # Debian's driver then makes up its GPUs. It predates the flat mode.
 NO_HARDWARE = dict(NEOReadDebugKeys="1", SetCommandStreamReceiver="1", ProductFamilyOverride="pvc",
@@ -96,6 +97,12 @@ class PublishedMap(IntelCase):
         self.assertEqual([rank["env"][MASK] for rank in ranks], sorted(2 * TILES))
         self.assertEqual(sorted(cpu for rank in ranks for cpu in rank["cpus"]), list(range(208)))
 
+    def test_ranks_without_a_role_see_no_tile_and_a_map_is_followed(self):
+        for option, expected in [("--gpu-ranks 1-", [[], [0], [6]]),
+                                 ("--gpu-map 11,-,3+2", [[11], [], [2, 3]])]:
+            ranks = [self.launch(*pals(rank, 3, f"gpurun {option}")) for rank in range(3)]
+            self.assertEqual([tiles_seen(rank["env"]) for rank in ranks], expected)
+
     def test_a_lease_is_on_a_tile_that_no_other_holds(self):
         script = (f"gpurun --lease sh -c 'echo ${MASK}; "
                   f"env -u GPURUN_PLACED {MASK}=4 gpurun --lease printenv {MASK}'")
@@ -113,6 +120,7 @@ class Mask(IntelCase):
                 (f"{MASK}=4,5", "2.1", "COMPOSITE"),
                 (f"{MASK}=4.0,5.0", "5.0", "COMPOSITE"),
                 (f"{MASK}=4 SLURM_JOB_GPUS=4", "4.1", "COMPOSITE"),
+                (f"{MASK}=0,1,2,3,4,5 SLURM_GPUS_ON_NODE=6", "3.0", "COMPOSITE"),
                 (f"{MASK}=", "3.0", "COMPOSITE")]:
             with self.subTest(preset):
                 self.assertEqual(self.variables(f"{preset} gpurun --rank 1 --ranks 2"),
@@ -143,6 +151,11 @@ class Mask(IntelCase):
             self.assertEqual(tiles_seen(got["env"]), list(range(12)))
             self.assertEqual(got["env"]["OMP_DEFAULT_DEVICE"], str(rank))
             self.assertEqual({cpu // 52 for cpu in got["cpus"]}, {socket})
+
+    def test_openmps_default_device_counts_the_devices_of_the_mode(self):
+        for mode, tile in ("COMPOSITE", 6), ("FLAT", 3):
+            env = self.variables(f"{MODE}={mode} OMP_DEFAULT_DEVICE=3 gpurun")
+            self.assertEqual(tiles_seen(env), [tile])
 
     def test_a_device_cgroup_renumbers_the_cards(self):
         got = self.launch(typed("gpurun --rank 2 --ranks 6 --no-smt", *WITNESS),
@@ -222,8 +235,9 @@ class Check(Case):
         cases = [(f"--rank {rank} --ranks 12", "1") for rank in range(12)]
         cases += [(f"--rank {rank} --ranks 6 --gpus-per-rank 2", "2") for rank in range(6)]
         cases += [("--rank 0 --ranks 4 --gpus-per-rank 3", "21"), ("--gpus-per-rank 4", "22"),
-                  ("--gpus-per-rank all", "222222"), ("--visible all", "222222")]
-        script = "; ".join(f"gpurun {options} {program}" for options, _ in cases)
+                  ("--gpus-per-rank all", "222222"), ("--visible all", "222222"),
+                  ("--rank 0 --ranks 2 --gpu-ranks 1", "none")]
+        script = "; ".join(f"gpurun {options} {program} || echo none" for options, _ in cases)
         done = self.succeed(on("aurora", "sh", "-ec", script), cwd=self.directory,
                             **NO_HARDWARE, **{MODE: "COMPOSITE"})
         self.assertEqual(done.stdout.split(), [tiles for _, tiles in cases])
@@ -237,6 +251,11 @@ class Check(Case):
                                ("--rank 4 --ranks 6 --visible all", "; 2 tiles\n")]:
             done = self.check(*options.split(), **NO_HARDWARE, **{MODE: "COMPOSITE"})
             self.assertRegex(done.stdout, f": ok: .*{words}")
+
+    def test_it_agrees_inside_an_outer_gpurun_that_gave_a_card(self):
+        done = self.call(on("aurora", "gpurun", "--gpus-per-rank", 2, "gpurun", "--check"),
+                         cwd=self.directory, **NO_HARDWARE)
+        self.assertRegex(done.stdout, ": ok: .*; 2 tiles\n")
 
     def test_a_driver_that_is_too_old_for_the_flat_mode_is_found_out(self):
         for rank, fault in (1, "has 2 tiles, not 1"), (7, "device 0 is missing"):
@@ -256,3 +275,33 @@ class Check(Case):
         hide = "\n".join(f"mount --bind /dev/null {path}" for path in installed("libze_loader.so"))
         done = self.call(after(hide, "aurora", "gpurun", "--check"))
         self.assertRegex(done.stdout, "MISMATCH: .*install the Level Zero loader")
+
+
+class Audit(JobCase):
+    I915 = (r"drm-driver:\ti915\ndrm-client-id:\t7\ndrm-total-local0:\t0\n"
+            r"drm-total-local1:\t64 MiB\ndrm-engine-compute:\t9000 ns\n")
+    XE = (r"drm-driver:\txe\ndrm-client-id:\t7\ndrm-total-vram0:\t2048 KiB\ndrm-total-vram1:\t0\n"
+          r"drm-cycles-ccs:\t5\n")
+
+    def report(self, cpu, fdinfo):
+        """On a worker that has card 4 open."""
+        mock = f"{self.scratch()}/fdinfo.so"
+        self.succeed(["cc", "-shared", "-fPIC", "-o", mock, f"{TESTS}/mocks/fdinfo.c"])
+        return self.audit(f"rank 0 1 taskset -c {cpu} worker busy=0 9</dev/dri/renderD132\n"
+                          f"printf '{fdinfo}' >fdinfo.$!\nready 1\n"
+                          f"export LD_PRELOAD={mock}:$LD_PRELOAD", "aurora")
+
+    def test_a_rank_is_found_on_the_tile_that_has_its_memory(self):
+        for fdinfo, tile, mib in (self.I915, 9, 64), (self.XE, 8, 2):
+            report = self.report(60, fdinfo)
+            self.assert_finds(report, {})
+            self.assertEqual((column(report, "gpus"), column(report, "gpu_memory")),
+                             ([[tile]], [mib << 20]))
+
+    def test_a_rank_on_the_other_socket_is_far(self):
+        self.assert_finds(self.report(1, self.I915), {"far-gpu": [0]})
+
+    def test_a_driver_without_fdinfo_is_said_not_to_tell(self):
+        report = self.report(1, r"pos:\t0\n")
+        self.assert_finds(report, {})
+        self.assert_notes(report, "the driver does not list a GPU's processes")

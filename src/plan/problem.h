@@ -32,6 +32,26 @@ static inline void gpu_list_add(struct gpu_list *list, unsigned at)
     list->at[list->count++] = (uint16_t)at;
 }
 
+/* Those of the list that are in the set, in the list's order. */
+static inline struct gpu_list gpu_list_keep(const struct gpu_list *list, const struct idset *chosen)
+{
+    struct gpu_list kept = {0};
+
+    for (unsigned place = 0; place < list->count; place++)
+        if (idset_has(chosen, list->at[place]))
+            gpu_list_add(&kept, list->at[place]);
+    return kept;
+}
+
+static inline struct idset gpu_list_members(const struct gpu_list *list)
+{
+    struct idset members = {0};
+
+    for (unsigned place = 0; place < list->count; place++)
+        idset_add(&members, list->at[place]);
+    return members;
+}
+
 /* The GPUs that one rank takes together: `count` of the members from `first` on. */
 struct gpu_set {
     uint16_t first, count;
