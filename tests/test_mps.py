@@ -154,6 +154,11 @@ class Daemons(MpsCase):
         self.assert_daemons(clients, [1])
         self.assertEqual(os.listdir(long), [])
 
+    def test_the_pipe_directory_is_handed_into_a_container(self):
+        clients = self.run_script("""rank 0 8 sh -c 'env -i PATH="$PATH" \\
+            CUDA_MPS_PIPE_DIRECTORY="$APPTAINERENV_CUDA_MPS_PIPE_DIRECTORY" mps-client' app.sif""")
+        self.assert_daemons(clients, [1])
+
     def test_on_amd_nothing_starts(self):
         clients = self.together(16, machine="frontier")
         self.assertEqual(({one["daemon"] for one in clients}, self.said), ({None}, []))

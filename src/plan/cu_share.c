@@ -69,7 +69,7 @@ static void share_equally(const struct gpu *gpu, struct sharing sharing, struct 
 static void share_by_weight(const struct gpu *gpu, struct sharing sharing, struct idset *cus)
 {
     const unsigned grains = gpu->cus / gpu->grain, grains_in_row = gpu->cu_row / gpu->grain;
-    unsigned given[MAX_WEIGHTS];
+    unsigned given[MAX_WEIGHTS] = {0};
     struct ring in_rows = {0};
 
     divide_by_weight(grains, sharing.sharers, sharing.weights, given);
@@ -94,6 +94,8 @@ struct cu_share cu_share(const struct gpu *gpu, struct sharing sharing)
     const unsigned grains = gpu->grain ? gpu->cus / gpu->grain : 0;
     struct cu_share share = {0};
 
+    if (sharing.slot >= sharing.sharers)
+        return share;
     if (sharing.weights && grains >= sharing.sharers)
         share_by_weight(gpu, sharing, &share.cus);
     if (!sharing.weights && grains * sharing.overlap >= sharing.sharers &&

@@ -35,10 +35,10 @@ def say(text: str) -> None:
     print(time.strftime("%T"), text, file=sys.stderr, flush=True)
 
 
-def output_of(command: list[str], env: dict[str, str], stdin: str = "") -> str:
+def output_of(command: list[str], env: dict[str, str], stdin: str = "", cwd: str = ".") -> str:
     """No time limit: a signal to an MPS client with work in flight can hang the GPU."""
     done = subprocess.run(command, env={**os.environ, **env}, input=stdin, capture_output=True,
-                          text=True)
+                          text=True, cwd=cwd)
     if done.returncode != 0 or "warning:" in done.stderr:
         raise RuntimeError(f"{shlex.join(command)}\n{done.stdout}{done.stderr}")
     return done.stdout
@@ -126,7 +126,7 @@ class Benchmark:
 
     def connections(self) -> None:
         rates = self.measure(max(self.ranks), {"unset": Setup("--mps"), **{
-            count: Setup("--mps", env=dict.fromkeys(CONNECTIONS, count)) for count in ("1", "8")}})
+            count: Setup("--mps", env=dict.fromkeys(CONNECTIONS, count)) for count in ("1", "4")}})
         unset = rates.pop("unset")
         print_table("connections / unset", {count: ratios(rates[count], unset) for count in rates})
 
@@ -152,7 +152,7 @@ class Benchmark:
             answer = json.loads(output_of(
                 [self.gpurun, "--tune", "--json", "--metric", "rate ([0-9.]+)", "--",
                  *self.launcher(max(self.ranks), ""), *self.program([name])],
-                {**pipes, "TMPDIR": logs}))
+                pipes, cwd=logs))
         say(f"{name}: {json.dumps(answer)}")
         return answer
 
