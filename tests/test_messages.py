@@ -61,7 +61,7 @@ ADVICE = {
         ("OMP_PLACES={0}:200:-300 gpurun --plan 2", "puts the threads of every rank on the same"),
         ("ROCR_VISIBLE_DEVICES=0 gpurun --plan 17", "a GPU has 17 ranks, but its driver runs only"),
         ("ROCR_VISIBLE_DEVICES=0 gpurun --plan 111", "among 111 ranks on a GPU that has only 110"),
-        ("gpurun --plan 16 --no-cu-mask", SHARE + "--no-cu-mask says so"),
+        ("gpurun --plan 16 --no-cu-mask", SHARE + "--overlap all or --no-cu-mask says so"),
         ("HSA_CU_MASK=0:0-7 gpurun --plan 16", SHARE + "HSA_CU_MASK is preset"),
         ("ROC_GLOBAL_CU_MASK=0xff gpurun --plan 16", SHARE + "ROC_GLOBAL_CU_MASK is preset"),
         ("HSA_COOP_CU_COUNT=1 gpurun --plan 16", SHARE + "with HSA_COOP_CU_COUNT=1"),

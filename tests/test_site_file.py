@@ -41,6 +41,7 @@ class Precedence(SiteCase):
             {"--bind": ("all", "FILE:1"), "--xnack": ("off", "GPURUN_OPTIONS"),
              "--nic": ("off", "GPURUN_OPTIONS"), "--order": ("nomask", "GPURUN_MASK_POLICY"),
              "--no-cu-mask": ("on", "GPURUN_MASK_POLICY"), "--visible": ("hip", "command line"),
+             "--overlap": ("nomask", "GPURUN_MASK_POLICY"),
              "GPURUN_DEVICE_BIAS": ("2", "GPURUN_DEVICE_BIAS")})
 
     def test_a_default_gives_way_to_a_later_option_that_it_cannot_go_with(self):

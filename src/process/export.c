@@ -1,5 +1,6 @@
 #include "process/export.h"
 
+#include "vendor/daemon.h"
 #include "vendor/variables.h"
 
 #include <string.h>
@@ -84,6 +85,8 @@ static bool forward_all(const struct placement *placement, const struct job *job
     /* Inside a rank that is placed already, these hold its GPU and its share. */
     for (; placement->gpus.count > 0 && kept && kept->name; kept++)
         done &= forward(kept->name, presets);
+    if (placement->gpus.count > 0 && vendors[job->pool.vendor]->daemon)
+        done &= forward(vendors[job->pool.vendor]->daemon->variable, presets);
     return done;
 }
 
