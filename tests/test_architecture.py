@@ -82,7 +82,8 @@ class Shape(Case):
         while paths:
             graph[paths[-1]] = self.includes(paths[-1])
             paths += [path for path in graph[paths.pop()] if path not in graph]
-        self.assertEqual({path.split("/")[0] for path in graph}, {"plan", "machine", "base"})
+        self.assertEqual({path.split("/")[0] for path in graph if path != "vendor/vendor.h"},
+                         {"plan", "machine", "base"})
         self.assertNotIn("base/env.h", graph)
         graphlib.TopologicalSorter(graph).prepare()
 

@@ -56,10 +56,10 @@ class Apptainer(RanksCase):
     def test_ranks_are_placed_from_inside_it(self):
         self.assert_placed(*self.container(), "/opt/gpurun", hide="--hide-gpus 0-1,3-4,6-7")
 
-    def test_inside_it_a_list_that_may_differ_by_rank_is_shared_without_masks(self):
+    def test_inside_it_a_list_that_may_be_each_ranks_own_is_kept_whole(self):
         seen, _ = self.ranks(*self.container(), "/opt/gpurun")
         self.assertEqual(sorted((gpus_of(rank), masks_of(rank)) for rank in seen),
-                         [([2], {})] * 2 + [([5], {})] * 2)
+                         [([2, 5], {})] * 4)
         self.assert_divided(numbers("8-23,72-87"), [rank["cpus"] for rank in seen])
 
     def test_the_gpu_and_the_mask_survive_cleanenv(self):

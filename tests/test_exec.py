@@ -180,11 +180,12 @@ class Inheritance(RanksCase):
 
     def test_numbers_within_a_list_of_gpus_last_as_long_as_the_list(self):
         names = "ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "OMP_DEFAULT_DEVICE"
-        for visible in "hip", "all":
+        every = "0,1,2,3,4,5,6,7"
+        for visible, inherited in ("hip", ["1", "0", None]), ("all", [every, every, "1"]):
             outer = f"gpurun --visible {visible} --rank 1 --ranks 8 env SLURM_JOB_ID=2"
             self.assertEqual(self.variables(f"{outer} ROCR_VISIBLE_DEVICES=6,7 gpurun", names),
                              [["6,7", "0,1", None]])
-            self.assertEqual(self.variables(f"{outer} gpurun", names), [["1", "0", None]])
+            self.assertEqual(self.variables(f"{outer} gpurun", names), [inherited])
 
     def test_a_step_that_is_given_other_gpus_does_not_inherit_the_share(self):
         command = f"{self.SHARER} env ROCR_VISIBLE_DEVICES=4,5 gpurun --nic"

@@ -304,7 +304,7 @@ class RealMpi(TuneCase):
         with open(f"{self.cwd}/agent", "w") as agent:
             agent.write('#!/bin/sh\nshift\nexec env -i PATH="$PATH" sh -c "$*"\n')
         os.chmod(agent.name, 0o755)
-        part = ["--host", "other:2", "-np", "1", "-x", "HOME", "gpurun", "sh", "-c",
+        part = ["--host", "other:2", "-np", "1", "-x", "HOME", "gpurun", "-q", "sh", "-c",
                 'echo "${GPURUN_OPTIONS-unset}" ${OMP_PLACES:+pinned} rate 1']
         result = self.tune("--try", "--omp-bind", *RATE, "mpirun.openmpi", *part, ":", *part,
                            machine="frontier", OMPI_MCA_plm_rsh_agent=agent.name)

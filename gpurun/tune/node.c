@@ -35,6 +35,8 @@ bool node_read(struct node *node, const struct settings *settings, struct error 
     AUTO(facts) facts = {0};
     AUTO(job) job = {0};
 
+    /* Else a lone process would keep a whole list as its one set. */
+    one_rank.gpus_per_rank = MAX(one_rank.gpus_per_rank, 1);
     if (!facts_read(&facts, &one_rank, NULL, err) || !job_plan(&job, &facts, err))
         return false;
     node_describe(node, &job);
