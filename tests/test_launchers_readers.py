@@ -274,6 +274,11 @@ class Cpus(ReaderCase):
         self.assert_cpus("4-7", "PALS_LOCAL_RANKID=1 PALS_LOCAL_SIZE=2 ROCR_VISIBLE_DEVICES=4",
                          "palsd", options="--ranks 2", machine=inside)
 
+    def test_the_pool_is_the_launchers_even_if_that_has_one_cpu_and_the_rank_another(self):
+        said = self.rank(SECOND, "mpirun@7", own="0", options="-vv",
+                         machine="frontier --cpuset 0-7").said
+        self.assertIn("the pool is CPUs 7,", said)
+
     def test_sruns_masks_are_dealt_again_unless_something_else_is_wrong(self):
         for masks, own, cpus in (("0xc,0x3", "0-1", "2-3"), ("0xf", "0-3", "2-3"),
                                  ("0xc,0x3", "0", "0"), ("0x3,zz", "0-1", "0-1"),
@@ -371,6 +376,11 @@ class Lists(ReaderCase):
         self.assert_divided(False, task, options="--ranks 2")
         self.assert_divided(True, task, options="--ranks 4")
 
+    def test_a_list_is_a_tasks_own_only_if_the_step_has_as_many_for_each(self):
+        for ids, own in ("0,1", True), ("0,1,2", False):
+            task = step(1, ids, 128) + gpus("0,1", 4) + binding("gpu:per_task:2")
+            self.assertEqual("1 rank has this list" in self.rank(task, options="-vv").said, own)
+
     def test_a_map_that_cannot_be_the_steps_divides_nothing(self):
         for bind, listed, divided in (("map_gpu:1,1", 1, True), ("map_gpu:1*0,0", 0, False),
                                       ("map_gpu:1,1,4", 1, False), ("mask_gpu:2,2,3", 1, False),
@@ -415,7 +425,7 @@ class Lists(ReaderCase):
             ids = ",".join(map(str, range(len(tasks.split()))))
             got = self.rank(step(0, ids, 8, masks) + gpus(listed, of) + binding("gpu:closest"),
                             own=tasks.split()[0], machine=machine)
-            self.assertEqual((got.gpus, bool(got.cus)), ([gpu], divided), (tasks, listed, of))
+            self.assertEqual((got.gpus[0], bool(got.cus)), (gpu, divided), (tasks, listed, of))
 
     def test_masks_of_all_the_steps_gpus_are_a_common_list_only_if_every_task_has_one(self):
         for masks, listed, of, divided in (("3", "0,1", 2, True), ("3,1", "0,1", 2, False),
@@ -426,7 +436,7 @@ class Lists(ReaderCase):
     def test_a_task_keeps_a_list_that_slurm_chose_but_takes_one_gpu_of_any_other(self):
         for bind, options, kept in (("gpu:single:1", "", [2, 3]), ("gpu:mask_gpu:12", "", [2, 3]),
                                     ("", "", [3]), ("gpu:single:1", "--gpus-per-rank 1", [3])):
-            task = step(1, "0,1,2", 128) + gpus("2,3", 8) + binding(bind)
+            task = step(1, "0,1,2,3,4", 128) + gpus("2,3", 8) + binding(bind)
             self.assertEqual(self.rank(task, options=options).gpus, kept, bind)
 
     def test_ranks_that_plan_alone_spread_over_equally_near_cards(self):
@@ -552,3 +562,7 @@ class Nesting(ReaderCase):
     def test_a_job_that_enters_slurm_loses_a_ranks_share(self):
         line = f"{ompi(1, 16)} gpurun env {ompi(0, 1)} SLURM_JOB_ID=8 gpurun"
         self.assertEqual(self.got("frontier", typed(line, *WITNESS)).cus, {})
+
+    def test_a_rank_that_only_gains_a_jobs_number_is_still_placed(self):
+        line = f"{ompi(1, 16)} gpurun env SLURM_JOB_ID=8 gpurun -vv"
+        self.assertIn("outer gpurun has placed", self.got("frontier", typed(line, *WITNESS)).said)

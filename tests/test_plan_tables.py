@@ -4,6 +4,7 @@ import json
 from harness import numbers
 from launch_models import cores_of
 from nodes import NodeCase, typed
+from xml_nodes import saved_node
 
 
 class PlanCase(NodeCase):
@@ -50,8 +51,10 @@ class Plans(PlanCase):
                 ("frontier", "OMP_DEFAULT_DEVICE=7 gpurun --plan 1 --visible first", "0"),
                 ("frontier", "OMP_DEFAULT_DEVICE=7 gpurun --plan 1 --gpus-per-rank 1", "7"),
                 ("workstation", "OMP_DEFAULT_DEVICE=2 gpurun --plan 1", "2"),
-                ("frontier", "OMP_DEFAULT_DEVICE=1 HIP_VISIBLE_DEVICES=4,5 gpurun --plan 1", "4"),
-                ("frontier", "OMP_DEFAULT_DEVICE=5 HIP_VISIBLE_DEVICES=4,5 gpurun --plan 1", "5"),
+                ("frontier", "OMP_DEFAULT_DEVICE=1 HIP_VISIBLE_DEVICES=4,5 gpurun --plan 1 "
+                 "--gpus-per-rank 1", "4"),
+                ("frontier", "OMP_DEFAULT_DEVICE=5 HIP_VISIBLE_DEVICES=4,5 gpurun --plan 1 "
+                 "--gpus-per-rank 1", "5"),
                 ("frontier", "gpurun --plan 2 --cpus 0,16-17", "2 4"),
                 ("frontier", "gpurun --plan 4 --cpus 0,16-31,32", "2 3 4 6"),
                 ("frontier", "gpurun --plan 9 --cpus 48-49,16-31,0-15", "0 1 2 2 3 4 5 6 7"),
@@ -152,9 +155,9 @@ class Plans(PlanCase):
                 ("frontier", "gpurun --plan 16", ["0-47,96-102", "48-95,103-109"]),
                 ("mi300x", "gpurun --plan 32", ["0-63,256-271", "64-127,272-287",
                                                 "128-191,288-295", "192-255,296-303"])):
-            for rank, mask in enumerate(masks):
-                self.assert_env(machine, line, rank, HSA_CU_MASK=f"0:{mask}",
-                                OMPX_TARGET_TEAM_PROCS=str(len(numbers(mask))))
+            for rank, cus in enumerate(masks):
+                self.assert_env(machine, line, rank, HSA_CU_MASK=f"0:{cus}",
+                                OMPX_TARGET_TEAM_PROCS=str(len(numbers(cus))))
 
     def test_each_mode_of_visible_leads_every_runtime_to_the_ranks_gpu(self):
         for mode, lower, upper, device in (("own", "2", "0", None), ("hip", None, "2", "2"),
@@ -183,6 +186,20 @@ class Plans(PlanCase):
                 ("gpurun --plan 8 --xnack off", "HSA_XNACK", "0"),
                 ("gpurun --plan 8 --zero-copy", "OMPX_APU_MAPS", "1")):
             self.assert_env("frontier", line, 0, **{name: value})
+
+    def test_a_rank_that_must_cross_l3_groups_lies_in_two(self):
+        for rank in self.ranks("mi300a", "gpurun --plan 16 --no-smt"):
+            self.assertEqual(len(rank["cpus"]), 6)
+            self.assertLessEqual(len({cpu // 8 for cpu in rank["cpus"]}), 2)
+
+    def test_ranks_get_equal_numbers_of_a_hybrid_cpus_fast_cores(self):
+        path = f"{self.scratch()}/node.xml"
+        for fast, wanted in ((8, "0-3,8-11 4-7,12-15"), (4, "0-1,4-7 2,8-11 3,12-15"),
+                             (1, "0-7 8-15")):
+            with open(path, "w") as file:
+                file.write(saved_node([], cores=16, more=f"slow_cpus={fast}-15"))
+            self.assert_cores("cpu-only", f"gpurun --machine {path} --plan {len(wanted.split())}",
+                              wanted)
 
     def test_a_lease_has_a_row_for_each_slot_of_each_gpu(self):
         self.assert_gpus("mi300a", "gpurun --plan 1 --lease=2", "0 0 1 1 2 2 3 3")

@@ -48,6 +48,11 @@ class ShortMemory(NodeCase):
         self.check("gpurun --rank 0 --ranks 3 --cpus 48-63 --omp-bind")
         self.check("ROCR_VISIBLE_DEVICES=0,1 gpurun --rank 0 --ranks 5 --bind all")
 
+    def test_ranks_that_differ_are_placed_or_told(self):
+        self.check("MPI_LOCALRANKID=0 MPI_LOCALNRANKS=2 PMI_SIZE=2 OMP_NUM_THREADS=20 gpurun "
+                   "--gpu-ranks job:0-1")
+        self.check("ROCR_VISIBLE_DEVICES=4,5 gpurun --rank 0 --ranks 2 --cpus 16-31")
+
     def test_a_task_that_slurm_mapped_to_a_gpu_is_placed_or_told(self):
         self.check(TASK + gpus(7, 8) + binding("gpu:map_gpu:7,7,4") + "gpurun")
 
