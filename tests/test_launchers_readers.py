@@ -453,6 +453,9 @@ class Lists(ReaderCase):
         pairs = [card(step(rank, "0,1", 192) + gpus(listed, 4) + binding("gpu:per_task:2"))
                  for rank, listed in enumerate(["3,0", "1,2"])]
         self.assertEqual(pairs, ["mlx5_4\n", "mlx5_5\n"])
+        # Eight GPUs have these cards, so the second rank of a GPU comes round to the same one.
+        self.assertEqual([card(f"SLURM_LOCALID={rank}") for rank in (0, 1, 8)],
+                         ["mlx5_5\n", "mlx5_6\n", "mlx5_5\n"])
 
     def test_a_task_in_a_device_cgroup_finds_the_cores_of_its_partition(self):
         step = Step("mi300a-tpx", 12, list(range(12)), list(range(96)), 0, "per_task:1",

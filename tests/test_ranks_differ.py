@@ -1,6 +1,5 @@
 """Jobs whose ranks differ: by options, by parts of the job, by wrappers and by pinned CPUs."""
 import os
-import socket
 
 from harness import ENV, numbers
 from launch_models import Part, Step, cores_of, joined, launch, srun
@@ -321,10 +320,12 @@ class Grants(DifferCase):
         self.assertIn("the GPUs are those of SGE_HGR_gpu", got.said)
 
     def test_torques_file_names_this_hosts_gpus(self):
-        host, path = socket.gethostname().partition(".")[0], f"{self.scratch()}/gpus"
+        path = f"{self.scratch()}/gpus"
         with open(path, "w") as file:
-            file.write(f"other-gpu1\n{host}-gpu2\n{host}x-gpu4\n{host.upper()}.site-gpu3\n")
-        self.assertEqual(self.rank(f"PBS_GPUFILE={path}").gpus, [2, 3])
+            file.write("other-gpu1\nnode7-gpu2\nnode77-gpu4\nNODE7.site-gpu3\n")
+        for host in "node7", "node7.site.example":
+            rename = f"unshare --uts sh -c 'hostname {host} && exec \"$@\"' -"
+            self.assertEqual(self.rank(f"PBS_GPUFILE={path} {rename}").gpus, [2, 3])
         self.assertEqual(self.rank(f"PBS_GPUFILE={path}.missing")[::4], ([0], ""))
 
     def test_a_grant_that_cannot_be_followed_gets_a_warning(self):
