@@ -4,6 +4,7 @@ tests/hardware/run calls it, and docs/hardware.md explains the tables."""
 import argparse
 import contextlib
 import json
+import math
 import os
 import random
 import shlex
@@ -89,8 +90,12 @@ class Benchmark:
     rounds: int
     seconds: float
     workloads: list[str]
+    limit: float
+    began: float = field(default_factory=time.monotonic)
 
     def launcher(self, ranks: int, options: str | None) -> list[str]:
+        if time.monotonic() - self.began > self.limit:
+            sys.exit("the time of --limit is up")
         return [self.mpirun, "-np", str(ranks),
                 *([] if options is None else [self.gpurun, *options.split()])]
 
@@ -185,6 +190,8 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--seconds", type=float, default=0.5, help="the length of each window")
     parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
+    parser.add_argument("--limit", type=float, default=math.inf,
+                        help="seconds after which no launch or search is begun")
     arguments = vars(parser.parse_args())
     part = arguments.pop("part")
     getattr(Benchmark(**arguments), part)()
