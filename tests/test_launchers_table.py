@@ -91,7 +91,7 @@ OBSERVED = {
                         None, 0, 1, "0-1"),
     "salloc_interactive_step": Row(
         "slurmstepd=0-7 bash=0-3 0-3", script(4, 4) + gpus("0,1", 2)
-        + "SLURM_STEP_ID=4294967290 SLURM_STEP_TASKS_PER_NODE=1", None, 0, 1, "0-3", [0], WHOLE),
+        + "SLURM_STEP_ID=4294967290 SLURM_STEP_TASKS_PER_NODE=1", None, 0, 1, "0-3", [0, 1]),
     "batch_script": Row("slurmstepd=0-7 slurm_script=0-1,4-5 0-1,4-5",
                         script(4, 4) + gpus(FOUR, 4) + "SLURM_GPUS_PER_TASK=1",
                         None, 0, 1, "0-1,4-5", cus=WHOLE),
@@ -212,7 +212,7 @@ class Table(LaunchCase, NodeCase):
             chain[-1].env["SLURM_TASK_PID"] = "$$"
         # A batch script's list of GPUs reaches the rank through the launcher.
         if chain and "SLURM_GPUS_ON_NODE" in rank.env:
-            chain[0].env.update(re.findall(r"(\w+_VISIBLE_DEVICES)=(\S+)", row.variables))
+            chain[0].env.update(re.findall(r"(\w+_DEVICE\w+)=(\S+)", row.variables))
         if CONTAINER in row.chain:
             self.need_recent_runtime("starting a thread in a PID namespace")
             chain[0].env.update(re.findall(r"(MPI_LOCALRANKID)=(\S+)", row.variables))

@@ -3,7 +3,7 @@ import collections
 import os
 
 from harness import numbers, truth
-from ranks import RanksCase, cpus_of, gpus_of, hip_gpus_of, masks_of
+from ranks import WITH_HIP, RanksCase, cpus_of, gpus_of, hip_gpus_of, masks_of
 
 FRONTIER_CORES = ["48-55", "56-63", "16-23", "24-31", "0-7", "8-15", "32-39", "40-47"]
 
@@ -24,8 +24,8 @@ class Frontier(RanksCase):
                     name: value
                     for name, value in rank["env"].items()
                     if not name.startswith(("OMPI_", "GPURUN_"))}, {
-                        "ROCR_VISIBLE_DEVICES": str(number), "OMPX_TARGET_TEAM_PROCS": "110",
-                        "HSA_OVERRIDE_CPU_AFFINITY_DEBUG": "0"})
+                        "ROCR_VISIBLE_DEVICES": str(number), "HIP_VISIBLE_DEVICES": "0",
+                        "OMPX_TARGET_TEAM_PROCS": "110", "HSA_OVERRIDE_CPU_AFFINITY_DEBUG": "0"})
 
     def test_hydra_gives_the_same(self):
         self.need("mpirun.mpich")
@@ -47,7 +47,7 @@ class Frontier(RanksCase):
                          [cpus_of("frontier", FRONTIER_CORES[gpu]) for gpu in order])
 
     def test_of_nine_ranks_only_the_two_that_share_are_masked(self):
-        ranks = self.launch("frontier", 9)
+        ranks = self.launch("frontier", 9, warnings=1)
         gpus = [gpus_of(rank)[0] for rank in ranks]
         self.assertEqual((gpus, set(gpus)), (sorted(gpus), set(range(8))))
         masks = []
@@ -56,8 +56,7 @@ class Frontier(RanksCase):
             masks += masks_of(rank).values()
             self.assertEqual(list(masks_of(rank)), [gpu] if shared else [])
             self.assertEqual(rank["env"]["OMPX_TARGET_TEAM_PROCS"], "55" if shared else "110")
-            for name in ("GPU_MAX_HW_QUEUES", "LIBOMPTARGET_AMDGPU_NUM_HSA_QUEUES"):
-                self.assertEqual(rank["env"].get(name), "1" if shared else None)
+            self.assertEqual("ROC_GLOBAL_CU_MASK" in rank["env"], shared)
             self.assertLessEqual(set(rank["cpus"]), set(cpus_of("frontier", FRONTIER_CORES[gpu])))
         self.assertEqual([len(mask) for mask in masks], [55, 55])
         self.assert_divided(range(110), masks)
@@ -73,7 +72,7 @@ class Frontier(RanksCase):
         self.assertEqual((gpus_of(alone), alone["cpus"], stderr), ([6], numbers("32-35"), ""))
 
     def test_a_hip_list_selects_within_the_rocr_list(self):
-        ranks = self.launch("frontier", 2, ROCR_VISIBLE_DEVICES="0,3,4,7",
+        ranks = self.launch("frontier", 2, program=WITH_HIP, ROCR_VISIBLE_DEVICES="0,3,4,7",
                             HIP_VISIBLE_DEVICES="0,1")
         self.assertEqual([(gpus_of(rank), hip_gpus_of(rank)) for rank in ranks], [([0], [0]),
                                                                                   ([3], [3])])
@@ -82,7 +81,8 @@ class Frontier(RanksCase):
                           cpus_of("frontier", "16-31")])
 
     def test_equal_rocr_and_cuda_lists_are_one_selection(self):
-        ranks = self.launch("frontier", 2, ROCR_VISIBLE_DEVICES="2,3", CUDA_VISIBLE_DEVICES="2,3")
+        ranks = self.launch("frontier", 2, program=WITH_HIP, ROCR_VISIBLE_DEVICES="2,3",
+                            CUDA_VISIBLE_DEVICES="2,3")
         self.assertEqual([(gpus_of(rank), hip_gpus_of(rank)) for rank in ranks], [([2], [2]),
                                                                                   ([3], [3])])
 
@@ -189,7 +189,7 @@ class SmallMachines(RanksCase):
         for machine, env in [("workstation", {"ROCR_VISIBLE_DEVICES": "2"}),
                              ("workstation", {"HIP_VISIBLE_DEVICES": "2"}),
                              ("workstation --hide-gpus 0,1", {})]:
-            (alone, ), stderr = self.witnesses(machine, "gpurun", "witness", **env)
+            (alone, ), stderr = self.witnesses(machine, "gpurun", *WITH_HIP, **env)
             self.assertEqual((gpus_of(alone), hip_gpus_of(alone), stderr), ([2], [2], ""))
 
     def test_without_gpus_the_cores_are_split_evenly_with_one_warning(self):

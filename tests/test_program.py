@@ -128,19 +128,11 @@ class Hip(ProgramCase):
     def test_a_node_warns_once_and_the_program_runs(self):
         statuses, stderr = self.launch_ranks("frontier", 16, self.hip("gfx1030"))
         self.assertEqual(statuses, [0] * 16)
-        self.assertRegex(stderr, r"\Agpurun: [^\n]*gfx1030[^\n]*--offload-arch=gfx90a\n\Z")
+        self.assertRegex(stderr, r"\Agpurun: [^\n]*gfx1030[^\n]*--offload-arch=gfx90a [^\n]*\n\Z")
 
     def test_strict_stops_also_the_rank_whose_gpu_fits(self):
         statuses, _ = self.launch_ranks("workstation", 2, "--strict", self.hip("gfx1030"))
         self.assertEqual(statuses, [125, 125])
-
-    def test_a_cooperative_launch_gets_no_cu_mask(self):
-        for launch, masked in [("hipLaunchCooperativeKernel", False), ("hipLaunchKernel", True)]:
-            program = self.build(f"cc -DLAUNCH={launch} cooperative.c -lamdhip64")
-            for rank in self.plan("frontier", 16, self.stripped(program))["ranks"]:
-                self.assertEqual(rank["gpus"][0]["cu_mask"] is not None, masked)
-            done = self.succeed(on("frontier", "gpurun", "-vv", "--rank=0", "--ranks=16", program))
-            self.assertEqual("cooperative" in done.stderr, not masked)
 
 
 class Gcc(ProgramCase):

@@ -24,7 +24,39 @@ def long_entry(language, flags, data):
     return struct.pack("<QHHI5Q", 0, 1, language, flags, 0, 0, 0, data, 0)
 
 
+def record_of_version_2(*images):
+    """The container of LLVM 23. An image is its flags and its target."""
+    tables = 32 + 40 * len(images)
+    start, text = tables + 48 * len(images), b"\0"
+    entries = strings = b""
+    for flags, target in images:
+        entries += struct.pack("<2HI4Q", 1, 1, flags, tables + len(strings), 2, 0, 0)
+        for key, value in ("triple", "amdgcn-amd-amdhsa"), ("arch", target):
+            at = start + len(text)
+            strings += struct.pack("<3Q", at, at + len(key) + 1, len(value))
+            text += f"{key}\0{value}\0".encode()
+    text += bytes(-len(text) % 8)
+    return (b"\x10\xff\x10\xad" + struct.pack("<I3Q", 2, start + len(text), 32, len(images))
+            + entries + strings + text)
+
+
 class Formats(ProgramCase):
+    def test_every_image_of_version_2_is_read_also_beside_version_1(self):
+        old = self.section(self.build(OPENMP, "--offload-arch=gfx908"), ".llvm.offloading")
+        metadata = 1
+        new = record_of_version_2((0, "gfx942"), (metadata, "gfx950"), (0, "gfx90a:xnack+"))
+        program = self.with_sections({".llvm.offloading": new + old,
+                                      "llvm_offload_entries": long_entry(1, 0, 0)})
+        self.expect(program, "gfx942 gfx90a:xnack+ gfx908", xnack="1")
+        self.expect(program, "gfx942 gfx90a:xnack+ gfx908", machine="workstation",
+                    warning=["CPU", "--offload-arch=gfx1100"])
+
+    def test_a_count_of_images_beyond_the_record_hides_all(self):
+        record = record_of_version_2((0, "gfx942"))
+        sections = {".llvm.offloading": record[:24] + b"\xff" * 8 + record[32:],
+                    "llvm_offload_entries": long_entry(1, 0, 0)}
+        self.expect(self.with_sections(sections), "")
+
     def test_long_entries_show_unified_memory_under_either_name(self):
         images = self.section(self.build(OPENMP, "--offload-arch=gfx90a"), ".llvm.offloading")
         kernel, openmp, hip = long_entry(1, 0, 0), 1, 4
@@ -83,13 +115,13 @@ class Files(ProgramCase):
             done = self.succeed(on("frontier", "env", f"PATH={path}", GPURUN, "app"), cwd=top)
             self.assertIn(f"built for {target} ", done.stderr)
 
-    def test_a_script_or_a_wrapper_launches_in_silence(self):
+    def test_a_script_launches_in_silence_and_a_program_is_read_behind_env(self):
         program, script = self.built_for("gfx942"), f"{self.scratch()}/script"
         with open(script, "w") as out:
             out.write(f"#!/bin/sh\nexec {program}\n")
         os.chmod(script, 0o755)
-        for command in [script], ["env", program]:
-            self.assertEqual(self.launch_ranks("frontier", 1, "--strict", *command), ([0], ""))
+        self.assertEqual(self.launch_ranks("frontier", 1, "--strict", script), ([0], ""))
+        self.assertIn("built for gfx942", self.launch_ranks("frontier", 1, "env", program)[1])
 
     def test_what_is_no_file_is_not_waited_for(self):
         fifo = f"{self.scratch()}/fifo"

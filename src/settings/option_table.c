@@ -56,6 +56,13 @@ static bool read_path(const struct choice *choice, void *path, struct error *err
     return *choice->value || refuse(choice, "a path", err);
 }
 
+static bool read_string(const struct choice *choice, void *string, struct error *err)
+{
+    (void)err;
+    *(const char **)string = choice->value;
+    return true;
+}
+
 static bool read_seconds(const struct choice *choice, void *member, struct error *err)
 {
     char *end;
@@ -197,14 +204,27 @@ const struct option_row option_rows[] = {
     {"--machine", "FILE", "look at a described node, not this one", READ(read_path, machine_file)},
     {"--check", NULL, "compare the plan with what the runtime gives", SET(action, ACTION_CHECK),
      .common = true},
+    {"--as-is", NULL, "with --check: judge the rank as it came", SET(as_is, true)},
+    {"--audit", NULL, "judge the ranks that run here, or these PIDs", SET(action, ACTION_AUDIT),
+     .common = true},
+    {"--summary", NULL, "merge the ranks' JSON lines, from files or stdin",
+     SET(action, ACTION_SUMMARY)},
     {"--show-config", NULL, "show each setting, and where it came from",
      SET(action, ACTION_SHOW_CONFIG)},
+
+    {"--tune", NULL, "find the fastest options for a launch line", SET(action, ACTION_TUNE),
+     .heading = "Tuning", .common = true},
+    {"--try", "OPTIONS", "compare these with the default; may be repeated",
+     READ(read_string, try_options)},
+    {"--metric", "REGEX", "compare this number in the output, not time", READ(read_string, metric)},
+    {"--lowest", NULL, "the lowest metric wins, not the highest", SET(lowest, true)},
 
     {"--rank", "R", "this rank's number on the node, from 0", SET(has_rank, true),
      NUMBER(rank, 0, MAX_RANKS - 1), .heading = "General"},
     {"--ranks", "N", "how many ranks the node has", NUMBER(ranks, 1, MAX_RANKS)},
     {"--wrap", "RANKS:COMMAND", "run some ranks under a debugger or profiler",
      READ(read_wrap, wrap), .common = true},
+    {"--watch", NULL, "judge the rank when it has ended", SET(watch, true), .common = true},
     {"--strict", NULL, "treat warnings as errors", SET(strict, true), .common = true},
     {"-v --verbose", NULL, "say where the rank landed", SET(verbosity, VERBOSITY_RANK),
      .common = true},

@@ -10,10 +10,13 @@ enum action {
     ACTION_LAUNCH,
     ACTION_DRY_RUN,
     ACTION_CHECK,
+    ACTION_AUDIT,
     ACTION_PLAN,
     ACTION_TOPO,
     ACTION_SAVE,
     ACTION_SHOW_CONFIG,
+    ACTION_TUNE,
+    ACTION_SUMMARY,
     ACTION_HELP, /* from here on they go with any other, and beat it */
     ACTION_HELP_ALL,
     ACTION_VERSION
@@ -36,8 +39,11 @@ struct settings {
     enum format format;
     enum verbosity verbosity;
     bool bypass, strict;
+    bool as_is, watch;
     unsigned plan_ranks;
     const char *machine_file, *save_file;
+    const char *try_options, *metric; /* every --try is among the choices */
+    bool lowest;
     char *const *argv; /* the program and its arguments; never NULL, but may be empty */
     const char *wrap;  /* the last --wrap, or NULL; see wrap.h */
 
