@@ -283,6 +283,12 @@ class TimeSlicing(MpsCase):
         self.assertEqual(len(self.said), 1)
         self.assertRegex(self.said[0], "time-sliced.* --mps")
 
+    def test_ranks_without_a_gpu_do_not_count_as_sharing_one(self):
+        clients = self.run_script("""
+            gpurun --rank 0 --ranks 8 --gpu-ranks 4- true
+            for r in 0 4; do rank $r 8 --gpu-ranks 4- mps-client; done""")
+        self.assertEqual(([one["daemon"] for one in clients], self.said), ([None] * 2, []))
+
     def test_there_is_none_if_it_is_unwanted_or_untrue(self):
         self.run_script(f"""
             gpurun --rank 0 --ranks 8 --no-mps true
