@@ -26,11 +26,13 @@ bool daemon_join(const struct job *job, unsigned need, const struct placement *p
     const bool speaks = facts->settings->verbosity > VERBOSITY_QUIET;
     const struct helper_daemon *daemon = vendors[job->pool.vendor]->daemon;
     struct error cause;
+    char origin[ORIGIN_SIZE];
     bool is_first;
 
-    if (speaks && facts->launch.rank == 0 && job_lacks_daemon(job))
+    if (speaks && facts->launch.rank == job->speaker && job_lacks_daemon(job))
         report("ranks that share a GPU are time-sliced; --mps lets them run at the same time, and "
-               "--no-mps drops this line");
+               "--no-mps drops this line %s",
+               report_origin(NULL, origin));
     if (job_daemon_use(job, need) != DAEMON_OWN)
         return true;
     const struct daemon_request request = {job_daemon_scope(job),
@@ -42,7 +44,7 @@ bool daemon_join(const struct job *job, unsigned need, const struct placement *p
     if (facts->settings->strict)
         return fail(err, "%s did not start: %s (--strict)", daemon->name, cause.text);
     if (speaks && is_first)
-        report("warning: %s did not start, so ranks that share a GPU are time-sliced: %s",
-               daemon->name, cause.text);
+        report("warning: %s did not start, so ranks that share a GPU are time-sliced: %s %s",
+               daemon->name, cause.text, report_origin(NULL, origin));
     return true;
 }

@@ -25,8 +25,8 @@ def processes(journal):
     found = {}
     for folder in glob.glob("/proc/[0-9]*"):
         try:
-            with open(f"{folder}/comm") as comm, open(f"{folder}/environ", "rb") as env:
-                name = comm.read().strip()
+            with open(f"{folder}/comm", "rb") as comm, open(f"{folder}/environ", "rb") as env:
+                name = os.fsdecode(comm.read()).strip()
                 if name in ("gpurun-mps", CONTROL[:15]) and journal.encode() in env.read():
                     found[int(folder[6:])] = name
         except OSError:

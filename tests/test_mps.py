@@ -73,7 +73,8 @@ class Daemons(MpsCase):
     def test_a_gpu_with_one_rank_gets_none(self):
         clients = self.together(5)
         self.assertEqual(sum(one["daemon"] is None for one in clients), 3)
-        self.assertEqual((self.events["started"], self.said), (1, []))
+        self.assertEqual(self.events["started"], 1)
+        self.assertEqual([line for line in self.said if "MPS" in line], [])
 
     def test_a_ranks_cap_is_not_its_daemons(self):
         clients = self.together(4, "--mps --overlap 2", **{LIST: "2"})
@@ -238,7 +239,7 @@ class Failures(MpsCase):
     def assert_one_warning(self, clients, *words):
         self.assertEqual({one["daemon"] for one in clients}, {None})
         self.assertEqual(len(self.said), 1, self.said)
-        for word in "warning", *words:
+        for word in "warning", os.uname().nodename, *words:
             self.assertIn(word, self.said[0])
 
     def test_without_nvidias_program_one_warning_says_so(self):
@@ -281,7 +282,7 @@ class TimeSlicing(MpsCase):
     def test_the_node_gets_one_line_that_names_the_option_and_fails_no_strict_launch(self):
         self.assertEqual({one["daemon"] for one in self.together(8, "--strict")}, {None})
         self.assertEqual(len(self.said), 1)
-        self.assertRegex(self.said[0], "time-sliced.* --mps")
+        self.assertRegex(self.said[0], f"time-sliced.* --mps.*{os.uname().nodename}")
 
     def test_ranks_without_a_gpu_do_not_count_as_sharing_one(self):
         clients = self.run_script("""
@@ -324,8 +325,9 @@ class Overlap(RanksCase):
 
     def test_leases_of_different_overlap_do_not_meet_on_a_gpu(self):
         lease = "gpurun --lease=4 --lease-dir . --lease-timeout 0"
-        script = (f"{lease} --overlap 2 env -u GPURUN_PLACED -u HSA_CU_MASK sh -c "
-                  f"'for n in 2 1; do {lease} --overlap $n true; echo $?; done'")
+        script = f"""mkfifo held
+                     {lease} --overlap 2 sh -c 'echo >held; exec sleep 100' & read _ <held
+                     for n in 2 1; do {lease} --overlap $n true; echo $?; done; kill $!"""
         done = self.succeed(on("frontier", "sh", "-c", script), cwd=self.scratch(),
                             ROCR_VISIBLE_DEVICES="0")
         self.assertEqual(done.stdout.split(), ["0", "125"])

@@ -56,7 +56,7 @@ void job_review_daemon(struct job *job)
         if (use == DAEMON_FOUND)
             note_reason(&job->notes, "the %s daemon that runs already is used", name);
         if (use == DAEMON_OVERFULL && !warned)
-            notes_add(&job->notes, NOTE_WARNING, job->problem.others.exist ? need : 0,
+            notes_add(&job->notes, NOTE_WARNING, job->problem.others.exist ? need : SPEAKER_NODE,
                       "a GPU has %u ranks, but %s takes only %u, so they are time-sliced",
                       job->plan.ranks[need].sharers, name, most_clients(job, need));
         warned |= use == DAEMON_OVERFULL;
