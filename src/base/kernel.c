@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <numaif.h>
-#include <pthread.h>
 #include <sched.h>
 #include <string.h>
 
@@ -22,20 +21,18 @@ bool kernel_set_cpus(pid_t pid, const struct idset *cpus)
 }
 
 /* The kernel trims any wider affinity to the cpuset. */
-static void *ask_for_all_cpus(void *cpus)
-{
-    memset(cpus, 0xff, sizeof(struct idset));
-    return kernel_set_cpus(0, cpus) && kernel_get_cpus(0, cpus) ? cpus : NULL;
-}
-
-/* A thread of its own asks, so that the caller's affinity stays as it is. */
+/* The kernel cuts a request for all CPUs to the cpuset. Asking from a thread of its own would spare
+ * the caller's affinity that moment, but adds a quarter to a rank's launch. */
 bool kernel_get_allowed_cpus(struct idset *cpus)
 {
-    pthread_t thread;
-    void *answer;
+    struct idset own;
 
-    return pthread_create(&thread, NULL, ask_for_all_cpus, cpus) == 0 &&
-           pthread_join(thread, &answer) == 0 && answer;
+    memset(cpus, 0xff, sizeof *cpus);
+    if (!kernel_get_cpus(0, &own) || !kernel_set_cpus(0, cpus))
+        return false;
+    const bool answered = kernel_get_cpus(0, cpus);
+
+    return kernel_set_cpus(0, &own) && answered;
 }
 
 static bool libnuma_open(struct libnuma *libnuma)

@@ -280,8 +280,9 @@ void gpu_pool_choose(struct job *job)
     } else {
         const unsigned vendor = choose_vendor(job), first_note = job->notes.count;
 
-        gpu_pool_read(&job->pool, vendor,
-                      &(struct list_reading){facts->machine, facts->env, &job->notes, false, job->visible});
+        gpu_pool_read(
+            &job->pool, vendor,
+            &(struct list_reading){facts->machine, facts->env, &job->notes, false, job->visible});
         if (facts->launch.lists != LISTS_COMMON)
             notes_claim(&job->notes, first_note);
         keep_scheduled(job);
