@@ -5,10 +5,10 @@ import re
 
 import executable
 import troubleshooting
-from harness import ROOT, Case, on
+from harness import ROOT, Case, numbers, on
 
 PAGES = sorted(glob.glob(f"{ROOT}/README.md") + glob.glob(f"{ROOT}/docs/*.md"))
-FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.S | re.M)
+FENCE = re.compile(r"^ *```([^\n]*)\n(.*?)^ *```$", re.S | re.M)
 
 
 def read(path):
@@ -31,7 +31,7 @@ class Commands(Case):
         for tag, block in FENCE.findall(read(path)):
             if tag == "sh":
                 with self.subTest(block):
-                    self.need(*re.findall(r"^(mpi[\w.]+|cmake|lstopo) ", block, re.M))
+                    self.need(*re.findall(r"\bmpirun\b", block))
                     self.succeed(on("frontier", "bash", "-ec", block), cwd=root, HOME=root,
                                  GPURUN_OPTIONS=f"--lease-dir {root}/leases")
 
@@ -40,6 +40,18 @@ for page in PAGES:
     if "sh" in dict(FENCE.findall(read(page))):
         setattr(Commands, f"test_the_sh_blocks_of_{os.path.basename(page)[:-3]}_succeed",
                 lambda self, path=page: self.run_page(path))
+
+
+class SiteFile(Case):
+    def test_the_example_gives_each_kind_of_node_its_defaults(self):
+        path = f"{self.scratch()}/gpurun.conf"
+        with open(path, "w") as file:
+            file.write(dict(FENCE.findall(read(f"{ROOT}/docs/install.md")))["conf"])
+        amd, nvidia = (self.plan(machine, 8, "--strict", GPURUN_CONFIG=path)["ranks"][0]
+                       for machine in ("frontier", "perlmutter"))
+        self.assertEqual((amd["cpus"], amd["nic"]), (numbers("49-55"), None))
+        self.assertEqual(nvidia["cpus"], numbers("49-55,113-119"))
+        self.assertIsNotNone(nvidia["nic"])
 
 
 class Links(Case):
