@@ -1,4 +1,4 @@
-"""The examples and tables of docs/placement.md, docs/nvidia.md and docs/network.md."""
+"""The rules of docs/placement.md and docs/vendors.md."""
 import json
 
 from harness import numbers

@@ -1,4 +1,4 @@
-/* The plan for scripts. Fields may be added; docs/planning.md lists them. */
+/* The plan for scripts. Fields may be added; docs/formats.md lists them. */
 #include "vendor/code.h"
 #include "view/json.h"
 #include "view/view.h"
