@@ -153,7 +153,7 @@ static bool read_shares(const struct choice *choice, void *count, struct error *
     }
 
 const struct option_row option_rows[] = {
-    {"--bind", "near|all|keep", "cores near the GPU; all of the pool; as they are",
+    {"--bind", "near|all|keep", "cores near the GPU; all the job's; as they are",
      WORD(bind, BIND_NEAR), .heading = "Cores and memory", .common = true},
     {"--cores", "4*3,12", "how many cores each rank gets", READ(read_core_counts, cores),
      .common = true},
