@@ -158,6 +158,24 @@ static struct idset nodes_with_stand_ins(const struct topology *topology, const 
     return all;
 }
 
+/* Adds the nodes without cores, such as HBM, to which no cores are nearer than those of the set. */
+static void nodes_add_attached(const struct topology *topology, struct idset *nodes)
+{
+    const unsigned with_cores = topology->cores[topology->count.cores - 1].numa + 1U;
+
+    for (unsigned to = with_cores; to < topology->count.numas; to++) {
+        unsigned ours = UINT_MAX, any = UINT_MAX;
+
+        for (unsigned from = 0; from < with_cores; from++) {
+            any = MIN(any, topology_distance(topology, from, to));
+            if (idset_has(nodes, topology->numas[from].os_node))
+                ours = MIN(ours, topology_distance(topology, from, to));
+        }
+        if (ours == any)
+            idset_add(nodes, topology->numas[to].os_node);
+    }
+}
+
 static void judge_pages(const struct evidence *evidence, unsigned at, const struct home *home,
                         const struct idset *good_nodes, struct findings *findings)
 {
@@ -205,6 +223,7 @@ void rule_far_memory(const struct evidence *evidence, struct findings *findings)
         if (!rank_is_far(topology, rank, &home, &held, &far_cpus) &&
             idset_count(&cpus) < topology->count.cpus)
             cores_count(topology, &cpus, &nodes);
+        nodes_add_attached(topology, &nodes);
         nodes = nodes_with_stand_ins(topology, &nodes);
         judge_pages(evidence, i, &home, &nodes, findings);
     }

@@ -157,6 +157,16 @@ TEST(a_node_without_memory_has_the_nearest_stand_in_for_it)
     CHECK_TEXT(VERDICT(&trial), "far-memory 1");
 }
 
+TEST(a_node_without_cores_is_as_near_as_the_cores_beside_it)
+{
+    TRIAL;
+    trial.machine.topology.count.cores = trial.machine.topology.count.cpus = 24;
+    add_pages(add_rank(&trial, 4, "16", 1), 3, 100);
+    idset_add(&add_rank(&trial, 5, "17", 1)->policy_nodes, 3);
+    add_pages(add_rank(&trial, 0, "0", 1), 3, 100);
+    CHECK_TEXT(VERDICT(&trial), "far-memory 2");
+}
+
 TEST(a_policy_that_names_other_nodes_is_far_before_any_page_is)
 {
     TRIAL;
