@@ -161,6 +161,29 @@ class Nvidia(JobCase):
         self.assertEqual(column(report, "rank"), [0, 1])
         self.assert_notes(report, "MPS")
 
+    def test_a_server_takes_turns_only_where_it_has_a_client(self):
+        server = f"client {A100[0]} C worker busy=0 name=nvidia-cuda-mps-server &\n"
+        for servers, ranks, finds in [(1, ["C"], {}), (3, ["Ma", "Ma"], {}),
+                                      (3, ["Ma", "Mb"], {"time-sliced": [0, 1]}),
+                                      (1, ["Ma", "C"], {"time-sliced": [0, 1]})]:
+            with self.subTest(servers=servers, ranks=ranks):
+                report = self.audit(server * servers + "".join(
+                    f"rank {n} {len(ranks)} CUDA_MPS_PIPE_DIRECTORY=/{rank[1:]} client {A100[0]} "
+                    f"{rank[0]} taskset -c {48 + n} worker busy=0\n"
+                    for n, rank in enumerate(ranks)) + f"ready {servers + len(ranks)}",
+                    "perlmutter", CUDA_VISIBLE_DEVICES="0")
+                self.assert_finds(report, finds, *["2 processes"] * len(finds))
+
+    def test_the_longer_entries_of_some_drivers_are_read(self):
+        report = self.pair("C", MOCK_LONG="1")
+        self.assertEqual((column(report, "gpus"), column(report, "gpu_memory")),
+                         ([[0]] * 2, [500 << 20] * 2))
+
+    def test_pinned_buffers_are_among_a_ranks_pages(self):
+        report = self.audit(f"rank 0 1 client {A100[0]} C taskset -c 48 worker busy=0 mib=40 "
+                            "pinned=1\nready 1", "perlmutter")
+        self.assertGreaterEqual(sum(column(report, "numa_memory")[0].values()), 40 << 20)
+
     def test_mig_instances_are_told_apart(self):
         report = self.audit(MIG + "".join(
             f"rank {n} 2 client {A100[0]}/{n + 1}/0 C taskset -c {48 + n} worker busy=0\n"
@@ -188,6 +211,11 @@ class OutOfSight(JobCase):
     def test_gpus_that_the_audit_is_denied_give_a_note(self):
         report = self.audit("rank 0 2 worker hsa=none busy=0\nready 1", "frontier --hide-gpus 0-3")
         self.assert_notes(report, "denied")
+
+    def test_a_process_that_only_draws_on_an_amd_gpu_is_no_rank(self):
+        report = self.audit("worker 9</dev/dri/renderD135 &\nready 1",
+                            "frontier --hide-gpus 0-3")
+        self.assertEqual(report["processes"], [])
 
     def test_another_users_process_is_seen_only_if_named_and_then_in_part(self):
         if os.geteuid():

@@ -2,6 +2,7 @@
 #include "process/observe_parts.h"
 
 #include "base/file.h"
+#include "job/job.h"
 #include "vendor/vendor.h"
 
 #include <errno.h>
@@ -52,16 +53,18 @@ void gpu_survey_count(const struct gpu_survey *survey, struct evidence *evidence
 
 enum device_use { DEVICE_CLOSED, DEVICE_OPEN, DEVICE_UNKNOWN };
 
-static bool is_device_file(const char *path)
+/* One vendor's files for computing can be another's for drawing. */
+static bool is_device_file(const struct machine *machine, const char *path)
 {
     for (unsigned vendor = 0; vendor < vendor_count; vendor++)
         if (vendors[vendor]->usage &&
-            text_matches(text_of(path), vendors[vendor]->usage->device_files))
+            text_matches(text_of(path), vendors[vendor]->usage->device_files) &&
+            (machine->hidden_gpus[vendor] > 0 || gpu_list_of_vendor(machine, vendor).count > 0))
             return true;
     return false;
 }
 
-static enum device_use device_use_of(pid_t pid)
+static enum device_use device_use_of(const struct machine *machine, pid_t pid)
 {
     char path[64];
     DIR *files = opendir(text_format(path, sizeof path, "/proc/%d/fd", pid));
@@ -75,7 +78,7 @@ static enum device_use device_use_of(pid_t pid)
         path[MAX(length, 0)] = '\0';
         if (length < 0 && errno == EACCES)
             use = DEVICE_UNKNOWN;
-        else if (is_device_file(path))
+        else if (is_device_file(machine, path))
             use = DEVICE_OPEN;
     }
     closedir(files);
@@ -87,7 +90,7 @@ bool observe_may_use_gpu(const struct machine *machine, pid_t pid)
     for (unsigned at = 0; at < machine->gpu_count; at++)
         if (!vendors[machine->gpus[at].vendor]->usage)
             return true;
-    return device_use_of(pid) != DEVICE_CLOSED;
+    return device_use_of(machine, pid) != DEVICE_CLOSED;
 }
 
 static bool has_host_pids(void)
@@ -100,9 +103,9 @@ static bool has_host_pids(void)
 
 /* In a container a driver may give the host's PIDs, or translate them. A number is taken for one of
  * ours if that process has a GPU's file open. */
-static bool names_a_local_process(const struct gpu_client *client)
+static bool names_a_local_process(const struct machine *machine, const struct gpu_client *client)
 {
-    return has_host_pids() || device_use_of(client->pid) == DEVICE_OPEN;
+    return has_host_pids() || device_use_of(machine, client->pid) == DEVICE_OPEN;
 }
 
 /* Why a process that is in no list may still run on a GPU, or GAP_KINDS. */
@@ -118,7 +121,7 @@ static enum gap find_doubt(const struct gpu_survey *survey, const struct machine
     if (unread || hidden)
         return unread ? GAP_DRIVER : GAP_HIDDEN_GPUS;
     for (unsigned i = 0; i < clients->count; i++)
-        if (clients->at[i].queues > 0 && !names_a_local_process(&clients->at[i]))
+        if (clients->at[i].queues > 0 && !names_a_local_process(machine, &clients->at[i]))
             return GAP_NAMESPACE;
     return GAP_KINDS;
 }
@@ -129,9 +132,10 @@ bool gpu_survey_suspects(const struct gpu_survey *survey, const struct machine *
 
     for (unsigned i = 0; i < clients->count; i++)
         if (clients->at[i].pid == pid && clients->at[i].queues > 0 &&
-            names_a_local_process(&clients->at[i]))
+            names_a_local_process(machine, &clients->at[i]))
             return !clients->at[i].is_server;
-    return find_doubt(survey, machine, pid) != GAP_KINDS && device_use_of(pid) == DEVICE_OPEN;
+    return find_doubt(survey, machine, pid) != GAP_KINDS &&
+           device_use_of(machine, pid) == DEVICE_OPEN;
 }
 
 bool observe_gpus(struct observation *observation, unsigned at, const struct pids *family,
@@ -143,7 +147,8 @@ bool observe_gpus(struct observation *observation, unsigned at, const struct pid
 
     for (const struct gpu_client *client = clients->at; client < clients->at + clients->count;
          client++) {
-        if (client->is_server || !pids_has(family, client->pid) || !names_a_local_process(client))
+        if (client->is_server || !pids_has(family, client->pid) ||
+            !names_a_local_process(observation->evidence.machine, client))
             continue;
         bytes += client->bytes;
         if (client->queues > 0)

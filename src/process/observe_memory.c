@@ -12,14 +12,22 @@ static uint64_t number_after(const char *text, const char *key)
     return found ? strtoull(found + strlen(key), NULL, 10) : 0;
 }
 
+/* A file's pages lie wherever its first reader was. CUDA's pinned buffers are shared mappings of no
+ * file, and "mapmax" shows if another process has them too. */
+static bool is_own_mapping(const char *line)
+{
+    if (strstr(line, " anon="))
+        return number_after(line, " mapped=") <= 2 * number_after(line, " anon=");
+    return strstr(line, " file=/dev/zero") && !strstr(line, " mapmax=");
+}
+
 /* A line is "ADDRESS POLICY [file=PATH] ... anon=N ... N0=PAGES ... kernelpagesize_kB=4", with the
- * path's blanks escaped. A file's pages lie wherever its first reader was, so they do not count. */
+ * path's blanks escaped. */
 static void count_mapping(const char *line, const struct topology *topology, uint64_t *numa_bytes)
 {
     const uint64_t page_size = number_after(line, " kernelpagesize_kB=") << 10;
 
-    if (!strstr(line, " anon=") ||
-        number_after(line, " mapped=") > 2 * number_after(line, " anon="))
+    if (!is_own_mapping(line))
         return;
     for (const char *at = line; (at = strstr(at, " N")); at++) {
         char *end;

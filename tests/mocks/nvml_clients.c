@@ -4,6 +4,7 @@
  *
  * MOCK_FAIL=f   the function f fails, or with "f crash" aborts and with "f hang" never returns;
  *               with "f spin" it succeeds, but its first call takes 0.1 s of CPU time
+ * MOCK_LONG=1   an entry has 8 bytes more, as with driver 535.54
  */
 #include <stdbool.h>
 #include <stdio.h>
@@ -93,12 +94,14 @@ static void list(const char *device, bool only_mps, unsigned *count, struct proc
 {
     FILE *file = fopen("clients", "r");
     char address[64], pid[16], size[16], kind;
+    const size_t entry_size = sizeof *processes + (getenv("MOCK_LONG") ? 8 : 0);
 
     *count = 0;
     while (file && fscanf(file, "%63s %15s %15s %c", address, pid, size, &kind) == 4)
         if (strcmp(address, device) == 0 && (kind == 'M' || !only_mps))
-            processes[(*count)++] = (struct process){.pid = (unsigned)strtoul(pid, NULL, 10),
-                                                     .bytes = strtoull(size, NULL, 10) << 20};
+            *(struct process *)memset((char *)processes + entry_size * (*count)++, 0, entry_size) =
+                (struct process){.pid = (unsigned)strtoul(pid, NULL, 10),
+                                 .bytes = strtoull(size, NULL, 10) << 20};
     if (file)
         fclose(file);
 }

@@ -7,6 +7,7 @@
  *   asleep=N    threads that never wake
  *   pin=CPU     moves all busy threads there
  *   mib=N       touches that much host memory
+ *   pinned=1    maps it shared, as CUDA does a pinned buffer
  *   hsa=DEVICE  starts the HSA runtime and makes queues on that device, unless it is "none"
  *   queues=N    how many (1)
  *   vram=N      and allocates that many MiB there
@@ -158,8 +159,9 @@ int main(int argc, char **argv)
     if (setting("name"))
         prctl(PR_SET_NAME, setting("name"));
     if (size > 0)
-        need(mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE,
-                  -1, 0) != MAP_FAILED,
+        need(mmap(NULL, size, PROT_READ | PROT_WRITE,
+                  (setting("pinned") ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS | MAP_POPULATE, -1,
+                  0) != MAP_FAILED,
              "mmap");
     if (setting("hsa"))
         use_hsa();
