@@ -200,7 +200,11 @@ static void hide_gpus(struct draft *draft)
 
         text_copy(list, sizeof list,
                   (struct text){variables->lists, strcspn(variables->lists, " ")});
-        if (gpu_list_of_vendor(draft->facts->machine, vendor).count > 0)
+        if (gpu_list_of_vendor(draft->facts->machine, vendor).count == 0)
+            continue;
+        if (variables->hide)
+            variables->hide(draft, vendor);
+        else
             draft_set(draft, list, "%s", variables->no_gpus ? variables->no_gpus : "");
     }
 }
