@@ -112,6 +112,15 @@ class Lists(HipCase):
         self.assertEqual((gpus_of(witness), hip_gpus_of(witness)), ([*range(8)], [2]))
         self.assert_hip_counts_the_mask(witness)
 
+    def test_a_rank_without_a_gpu_has_hips_list_empty_too(self):
+        self.need_runtime_for("frontier")
+        lists = dict.fromkeys([f"{api}_VISIBLE_DEVICES" for api in ("ROCR", "HIP", "CUDA")], "0,1")
+        for mode, preset, left in ("own", lists, ["", "", None]), ("hip", {}, [None, "", None]):
+            (witness, ), _ = self.witnesses("frontier", "gpurun", "--rank=1", "--ranks=2",
+                                            "--gpu-ranks=0", "--visible", mode, *WITH_HIP, **preset)
+            self.assertEqual([witness["env"].get(name) for name in lists], left)
+            self.assertEqual(hip_gpus_of(witness), [])
+
 
 class Queues(RanksCase):
     def limits(self, machine, sharers, **env):
