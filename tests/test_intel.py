@@ -190,7 +190,7 @@ class Mask(IntelCase):
                 env = self.variables(f"{preset} '{SELECTOR}={selector}' gpurun --gpus-per-rank 1")
                 self.assertEqual((tiles_seen(env), env.get(SELECTOR)), ([tile], left))
         env = self.variables(f"{MODE}=COMPOSITE {SELECTOR}=level_zero:1.* gpurun --gpus-per-rank 2")
-        self.assertEqual((env[MASK], env[SELECTOR]), ("1", "level_zero:gpu.*"))
+        self.assertEqual((env[MASK], env[SELECTOR]), ("1", "level_zero:*.*"))
         self.variables(f"{SELECTOR}=level_zero:12 gpurun", warns="leaves no GPU")
 
 
@@ -283,12 +283,12 @@ class Audit(JobCase):
     XE = (r"drm-driver:\txe\ndrm-client-id:\t7\ndrm-total-vram0:\t2048 KiB\ndrm-total-vram1:\t0\n"
           r"drm-cycles-ccs:\t5\n")
 
-    def report(self, cpu, fdinfo):
+    def report(self, cpu, fdinfo, worker="worker busy=0"):
         """On a worker that has card 4 open."""
         mock = f"{self.scratch()}/fdinfo.so"
         self.succeed(["cc", "-shared", "-fPIC", "-o", mock, f"{TESTS}/mocks/fdinfo.c"])
-        return self.audit(f"rank 0 1 taskset -c {cpu} worker busy=0 9</dev/dri/renderD132\n"
-                          f"printf '{fdinfo}' >fdinfo.$!\nready 1\n"
+        return self.audit(f"rank 0 1 taskset -c {cpu} {worker} 9</dev/dri/renderD132\nready 1\n"
+                          f"for pid in $! $(cat ready); do printf '{fdinfo}' >fdinfo.$pid; done\n"
                           f"export LD_PRELOAD={mock}:$LD_PRELOAD", "aurora")
 
     def test_a_rank_is_found_on_the_tile_that_has_its_memory(self):
@@ -301,7 +301,13 @@ class Audit(JobCase):
     def test_a_rank_on_the_other_socket_is_far(self):
         self.assert_finds(self.report(1, self.I915), {"far-gpu": [0]})
 
-    def test_a_driver_without_fdinfo_is_said_not_to_tell(self):
-        report = self.report(1, r"pos:\t0\n")
-        self.assert_finds(report, {})
-        self.assert_notes(report, "the driver does not list a GPU's processes")
+    def test_a_child_that_has_inherited_the_file_is_no_second_rank(self):
+        report = self.report(60, self.I915, "sh -c 'worker busy=0; true'")
+        self.assertEqual(column(report, "gpus"), [[9]])
+
+    def test_a_driver_that_counts_no_compute_engine_is_said_not_to_tell(self):
+        for fdinfo in (r"pos:\t0\n", self.I915.replace("compute", "render"),
+                       self.XE.replace("ccs", "rcs")):
+            report = self.report(1, fdinfo)
+            self.assert_finds(report, {})
+            self.assert_notes(report, "the driver does not list a GPU's processes")
