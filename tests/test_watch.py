@@ -23,6 +23,12 @@ class Report(WatchCase):
                          ([0], wired(0), 64))
         self.assertGreaterEqual(rank["peak_memory"], 100 << 20)
 
+    def test_a_child_is_followed_when_pids_have_wrapped_around(self):
+        last = ">/proc/sys/kernel/ns_last_pid"
+        report, = self.watch(f"{RANK_0} --json sh -c 'sleep 0.5; echo 9000 {last}; "
+                             f"(echo 5000 {last}; worker hsa=0 busy=0 seconds=2; true); true'")
+        self.assertEqual(column(report, "gpus"), [[0]])
+
     def test_the_text_goes_to_stderr(self):
         done = self.job(f"{{ {RANK_0} worker hsa=0 busy=0 seconds=1 >out; }} 2>&1 | cat; cat out")
         self.assertRegex(done.stdout, r"\Agpurun: .* on \S+: ok: GPU 0.*peak memory \d+ MiB\n\Z")

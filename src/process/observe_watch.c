@@ -65,12 +65,22 @@ static bool may_have_forked(struct watch *watch)
     return !is_settled;
 }
 
+/* `listed` has those with a lower PID. Once PIDs have wrapped around, a parent's is higher. */
+static bool descends_from(pid_t pid, const struct pids *old, const struct pids *listed)
+{
+    struct proc_stat stat = {.parent = pid};
+
+    while (stat.parent >= pid && proc_stat_read(&stat, stat.parent))
+        if (pids_has(old, stat.parent) || pids_has(listed, stat.parent))
+            return true;
+    return false;
+}
+
 /* Only a process that is new since the last look is asked for its parent. */
 static bool update_family(struct watch *watch, struct error *err)
 {
     AUTO(listing) before = watch->known;
     AUTO(pids) old = watch->family;
-    struct proc_stat stat;
 
     watch->known = file_list("/proc");
     watch->family = (struct pids){0};
@@ -84,8 +94,7 @@ static bool update_family(struct watch *watch, struct error *err)
 
         if (!belongs && !(before.count && bsearch(entry, before.entries, before.count,
                                                   sizeof(struct dirent *), compare_names)))
-            belongs = proc_stat_read(&stat, (pid_t)pid) &&
-                      (pids_has(&old, stat.parent) || pids_has(&watch->family, stat.parent));
+            belongs = descends_from((pid_t)pid, &old, &watch->family);
         if (belongs && !pids_add(&watch->family, (pid_t)pid, err))
             return false;
     }
