@@ -209,6 +209,19 @@ static void hide_gpus(struct draft *draft)
     }
 }
 
+/* jax.distributed takes the device that has the local rank's number, which is not there. */
+static void offer_jax_devices(struct draft *draft)
+{
+    static const char name[] = "JAX_LOCAL_DEVICE_IDS";
+    const struct facts *facts = draft->facts;
+    const struct placement *placement = draft->placement;
+
+    if (facts->program.runs_libraries && (facts->launch.ranks != 1 || facts->launch.outer.placed) &&
+        draft->job->visible != VISIBLE_ALL && !env_find(facts->env, name))
+        for (unsigned nth = 0; nth < MIN(placement->gpus.count, placement->visible_count); nth++)
+            draft_append_number(draft, name, nth);
+}
+
 static void select_gpus(struct draft *draft)
 {
     struct placement *placement = draft->placement;
@@ -222,6 +235,7 @@ static void select_gpus(struct draft *draft)
     variables->select(draft);
     if (idset_count(&draft->facts->launch.granted_gpus) > 0)
         renumber_grants(draft, &visible);
+    offer_jax_devices(draft);
 
     unsigned device =
         targets_device_number(draft->facts, &placement->runtime_gpus,

@@ -88,9 +88,13 @@ bool nesting_read_placement(struct outer_placement *outer, char *const *env, con
 static const struct inherited_variable *inherited_get(unsigned nth)
 {
     static const struct inherited_variable common[] = {
-        {"OMP_DEFAULT_DEVICE", EXPIRES_WITH_LIST},  {"OMP_NUM_THREADS", EXPIRES_WITH_OMP_BIND},
-        {"FI_CXI_DEVICE_NAME", EXPIRES_WITH_NIC},   {"UCX_NET_DEVICES", EXPIRES_WITH_NIC},
-        {"FI_VERBS_DEVICE_NAME", EXPIRES_WITH_NIC}, {0},
+        {"OMP_DEFAULT_DEVICE", EXPIRES_WITH_LIST},
+        {"OMP_NUM_THREADS", EXPIRES_WITH_OMP_BIND},
+        {"FI_CXI_DEVICE_NAME", EXPIRES_WITH_NIC},
+        {"UCX_NET_DEVICES", EXPIRES_WITH_NIC},
+        {"FI_VERBS_DEVICE_NAME", EXPIRES_WITH_NIC},
+        {"JAX_LOCAL_DEVICE_IDS", EXPIRES_ALWAYS},
+        {0},
     };
 
     for (unsigned vendor = 0; vendor <= vendor_count; vendor++) {
