@@ -17,8 +17,10 @@ class LocalDevices(Case):
                 with self.subTest(machine, options=options):
                     self.assertEqual(self.ids(f"{RANK_1} {options}", machine), ids)
 
-    def test_an_inner_gpurun_keeps_them(self):
-        self.assertEqual(self.ids(f"{RANK_1} --gpus-per-rank 2 gpurun"), "0,1")
+    def test_an_inner_job_gets_its_own(self):
+        outer = f"{RANK_1} --gpus-per-rank 2 python3 -Sc"
+        starts = "__import__('os').execvp('gpurun',__import__('sys').argv[1:])"
+        self.assertEqual(self.ids(f"{outer} {starts} gpurun --rank 2 --ranks 4"), "0")
 
     def test_nothing_is_set_where_jaxs_own_choice_exists(self):
         for line in "gpurun", f"{RANK_1} --visible all":

@@ -216,7 +216,7 @@ static void offer_jax_devices(struct draft *draft)
     const struct facts *facts = draft->facts;
     const struct placement *placement = draft->placement;
 
-    if (facts->program.runs_libraries && (facts->launch.ranks != 1 || facts->launch.outer.placed) &&
+    if (facts->program.runs_libraries && facts->launch.ranks != 1 &&
         draft->job->visible != VISIBLE_ALL && !env_find(facts->env, name))
         for (unsigned nth = 0; nth < MIN(placement->gpus.count, placement->visible_count); nth++)
             draft_append_number(draft, name, nth);
