@@ -239,6 +239,8 @@ class Cpus(ReaderCase):
 
     def test_sruns_masks_are_dealt_again_unless_something_else_is_wrong(self):
         for masks, own, cpus in (("0xc,0x3", "0-1", "2-3"), ("0xf", "0-3", "2-3"),
+                                 ("cores,mask_cpu:0xc,0x3", "0-1", "2-3"),
+                                 ("sockets,mask_cpu:0xc,0x3", "0-1", "2-3"),
                                  ("0xc,0x3", "0", "0"), ("0x3,zz", "0-1", "0-1"),
                                  ("0x3,0xc,0xf0", "2-3", "2-3"), ("0x30,0x3*5", "0-1", "4-5")):
             self.assert_cpus(cpus, step(1, "0,1", 4, masks), "slurmstepd", own=own,
