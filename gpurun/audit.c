@@ -17,8 +17,11 @@ static bool read_pids(char *const *words, struct pids *pids, struct error *err)
                     if (!text_to_unsigned(word, &pid) || pid == 0 || pid > INT_MAX)
                         return fail(err,
                                     "--audit takes the PIDs of running processes, not '%.*s'; "
-                                    "to judge a program as it runs: gpurun --watch PROGRAM",
-                                    TEXT_QUOTE(word));
+                                    "%s",
+                                    TEXT_QUOTE(word),
+                                    *word.start == '-'
+                                        ? "options go before them"
+                                        : "to judge a program as it runs: gpurun --watch PROGRAM");
                     if (!pids_add(pids, (pid_t)pid, err))
                         return false;
                 }

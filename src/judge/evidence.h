@@ -51,6 +51,7 @@ struct evidence {
     struct gpu_evidence gpus[MAX_GPUS];
 
     bool is_whole_job;      /* these are all the ranks that one job has on the node */
+    bool is_mapped;         /* the user has said which GPU each is to have, so they may differ */
     struct idset job_gpus;  /* those that the ranks could have been given */
     unsigned expected_gpus; /* with the hidden ones; or 0 */
 };

@@ -95,8 +95,10 @@ void rule_idle_gpu(const struct evidence *evidence, struct findings *findings)
     }
     if (idset_count(&shared) > 0)
         findings_add(findings, FINDING_IDLE_GPU, &ranks,
-                     "let no wrapper choose the GPU, and run: gpurun PROGRAM (for unrelated "
-                     "processes: gpurun --lease PROGRAM)",
+                     evidence->is_mapped
+                         ? "name the idle GPUs in --gpu-map too, or do not ask for them"
+                         : "let no wrapper choose the GPU, and run: gpurun PROGRAM (for unrelated "
+                           "processes: gpurun --lease PROGRAM)",
                      "they share %s, while nothing runs on %s", NAMED_GPUS(machine, &shared),
                      NAMED_GPUS(machine, &idle));
 }
@@ -151,7 +153,7 @@ void rule_uneven_gpus(const struct evidence *evidence, struct findings *findings
     unsigned loads[MAX_GPUS] = {0};
     struct idset compared = {0};
 
-    if (!evidence->is_whole_job || !all_have_their_gpus(evidence))
+    if (!evidence->is_whole_job || evidence->is_mapped || !all_have_their_gpus(evidence))
         return;
     for (unsigned at = 0; at < evidence->rank_count; at++)
         IDSET_FOREACH (gpu, &evidence->ranks[at].gpus)

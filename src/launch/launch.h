@@ -149,6 +149,7 @@ void nesting_find_expired(struct nesting *outer, char *const *env, const struct 
 struct nested_program {
     struct idset gpus;     /* places in the machine */
     unsigned machine_gpus; /* how many that has */
+    bool is_mapped;        /* --gpu-map chose them */
     const struct idset *cpus;
     const char *lease_holder; /* NULL without a lease */
     const char *boot_id;
@@ -166,6 +167,7 @@ void nesting_describe(const struct launch *launch, const struct nested_program *
 struct outer_placement {
     struct idset gpus, cpus;
     unsigned machine_gpus, ranks;
+    bool is_mapped;
 };
 
 /* False unless a gpurun on this node placed that process as a rank of the launcher named. */

@@ -1,6 +1,6 @@
 /* What an outer gpurun tells an inner one, so that nothing is divided twice:
  * "host:job/launcher/rank/launcher's process/ranks/GPUs/lease and its holder/boot,hash,hash.../GPUs
- * in all/CPUs".  The hashes are of the values that it chose for the inherited variables. */
+ * in all/CPUs/map".  The hashes are of the values that it chose for the inherited variables. */
 #include "launch/launcher.h"
 
 #include "vendor/variables.h"
@@ -73,15 +73,19 @@ void nesting_read(const struct reader *reader, struct launch *launch, bool lease
 bool nesting_read_placement(struct outer_placement *outer, char *const *env, const char *launcher)
 {
     struct record record;
-    struct text count;
+    struct text count, cpus;
 
-    return record_read(&record, env) && record.same_host && record.same_job &&
-           (text_is(record.fields[LAUNCHER], launcher) ||
-            text_is(record.fields[LAUNCHER], "--rank")) &&
-           text_to_unsigned(record.fields[RANKS], &outer->ranks) &&
-           idset_parse_list(record.fields[GPUS], &outer->gpus) &&
-           text_split(&record.rest, '/', &count) && text_to_unsigned(count, &outer->machine_gpus) &&
-           idset_parse_list(record.rest, &outer->cpus);
+    const bool found = record_read(&record, env) && record.same_host && record.same_job &&
+                       (text_is(record.fields[LAUNCHER], launcher) ||
+                        text_is(record.fields[LAUNCHER], "--rank")) &&
+                       text_to_unsigned(record.fields[RANKS], &outer->ranks) &&
+                       idset_parse_list(record.fields[GPUS], &outer->gpus) &&
+                       text_split(&record.rest, '/', &count) &&
+                       text_to_unsigned(count, &outer->machine_gpus) &&
+                       text_split(&record.rest, '/', &cpus) && idset_parse_list(cpus, &outer->cpus);
+
+    outer->is_mapped = found && text_is(record.rest, "map");
+    return found;
 }
 
 /* The nth of all inherited variables, or NULL. */
@@ -184,6 +188,6 @@ void nesting_describe(const struct launch *launch, const struct nested_program *
         else
             strbuf_add(value, "", ",");
     }
-    strbuf_add(value, "/", "%u/%s", program->machine_gpus,
-               idset_format(program->cpus, list, sizeof list));
+    strbuf_add(value, "/", "%u/%s%s", program->machine_gpus,
+               idset_format(program->cpus, list, sizeof list), program->is_mapped ? "/map" : "");
 }

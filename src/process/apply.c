@@ -42,6 +42,7 @@ static bool set_variables(const struct placement *placement, const struct facts 
         .machine_gpus = facts->machine->gpu_count,
         .cpus = &placement->cpus,
         .boot_id = facts->machine->boot_id,
+        .is_mapped = facts->settings->gpu_map.length > 0,
         .preset = nesting_find_preset(environ ? environ : facts->env),
     };
     struct strbuf value = STRBUF(2048);

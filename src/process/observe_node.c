@@ -163,6 +163,8 @@ static bool keep_ranks(struct observation *kept, struct observation *all,
     kept->driver_fault = all->driver_fault;
     kept->evidence.is_whole_job = count > 0 && order[0].launcher == order[count - 1].launcher &&
                                   subjects->items[order[0].at].found->variables.ranks == count;
+    kept->evidence.is_mapped =
+        kept->evidence.is_whole_job && subjects->items[order[0].at].found->variables.is_mapped;
     for (unsigned i = 0; i < count; i++) {
         struct rank_evidence *rank = evidence_add_rank(&kept->evidence, err);
 

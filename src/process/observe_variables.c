@@ -46,6 +46,7 @@ struct rank_variables observe_identity(char *const *env)
                           (*launcher)->task_var);
     variables.identity = hash_variable(variables.launched, env, NESTING_VARIABLE);
     variables.is_placed = read_own_record(&outer, env);
+    variables.is_mapped = variables.is_placed && outer.is_mapped;
     variables.is_rank = innermost || variables.is_placed;
     if (variables.is_placed)
         variables.ranks = outer.ranks;

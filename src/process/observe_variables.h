@@ -6,6 +6,7 @@
 struct rank_variables {
     bool is_rank;      /* a launcher or gpurun started it, or one of its ancestors */
     bool is_placed;    /* gpurun did */
+    bool is_mapped;    /* by --gpu-map */
     uint64_t launched; /* a hash of what launchers say of the rank */
     uint64_t identity; /* and of what gpurun says too */
     unsigned ranks;    /* on the node; 0 if unknown */

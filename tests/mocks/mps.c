@@ -182,6 +182,7 @@ static int daemon_start(void)
         return 1;
     }
     dprintf(create(pipes(), "nvidia-cuda-mps-control.pid"), "%d", getpid());
+    dprintf(create(pipes(), "list"), "%s", variable("CUDA_VISIBLE_DEVICES", "")); /* for nvidia.c */
     log_line("control.log", "Starting control daemon");
     journal("started", 0);
     return daemon_serve();

@@ -67,16 +67,41 @@ static struct gpu *find_gpu(const char *item)
     return NULL;
 }
 
-int cuInit(unsigned flags)
+static void read_list(const char *given)
 {
-    const char *given = getenv("CUDA_VISIBLE_DEVICES");
     char list[1024];
 
-    (void)flags;
-    read_gpus();
+    visible_count = 0;
     snprintf(list, sizeof list, "%s", given ? given : "0,1,2,3,4,5,6,7");
     for (char *item = strtok(list, ","); item && find_gpu(item); item = strtok(NULL, ","))
         visible[visible_count++] = find_gpu(item);
+}
+
+/* A client has only the GPUs of its daemon, which is that of mps.c. */
+static void keep_daemons_gpus(void)
+{
+    struct gpu kept[MAX_GPUS];
+    char text[1024];
+
+    snprintf(text, sizeof text, "%s/list", getenv("CUDA_MPS_PIPE_DIRECTORY") ?: "/dev/null");
+    FILE *file = fopen(text, "r");
+
+    if (!file)
+        return;
+    read_list(fgets(text, sizeof text, file));
+    fclose(file);
+    for (gpu_count = 0; gpu_count < visible_count; gpu_count++)
+        kept[gpu_count] = *visible[gpu_count];
+    memcpy(gpus, kept, gpu_count * sizeof *kept);
+}
+
+int cuInit(unsigned flags)
+{
+    (void)flags;
+    read_gpus();
+    if (getenv("MOCK_MPS"))
+        keep_daemons_gpus();
+    read_list(getenv("CUDA_VISIBLE_DEVICES"));
     return visible_count > 0 ? outcome(__func__) : NO_DEVICE;
 }
 
