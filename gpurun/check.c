@@ -99,6 +99,20 @@ static bool write_line(const struct check *check, struct judgement judgement, st
            fail(err, "cannot write the output: %s", strerror(errno));
 }
 
+/* Those that are not on stderr, or that a summary of the JSON lines would not see there. */
+static void note_warnings(struct check *check)
+{
+    const struct settings *settings = check->job->facts->settings;
+    const struct notes *notes = &check->job->notes;
+
+    for (unsigned i = 0; i < notes->count && (settings->as_is || settings->format == FORMAT_JSON);
+         i++)
+        if (notes->items[i].kind == NOTE_WARNING &&
+            (notes->items[i].speaker == SPEAKER_NODE || notes->items[i].speaker == SPEAKER_SELF ||
+             notes->items[i].speaker == check->job->problem.own_need))
+            check_note(check, "%s", notes->items[i].text);
+}
+
 static bool examine(struct check *check, struct evidence *evidence, struct findings *findings,
                     struct error *err)
 {
@@ -116,18 +130,25 @@ static bool examine(struct check *check, struct evidence *evidence, struct findi
     rank->policy_nodes = check_memory(check);
     for (unsigned nth = 0; nth < placement->gpus.count; nth++)
         idset_add(&rank->gpus, placement->gpus.at[nth]);
-    check_gpus(check);
+    const bool has_daemon = check_gpus(check);
+
+    note_warnings(check);
     idset_add(&own, 0);
     if (check->faults.length > 0)
         findings_add(findings, FINDING_MISMATCH, &own,
                      "see what was planned, and why: gpurun -vv --check", "%s", check->faults.text);
-    return check_judge(check->job, rank, findings, err);
+    return check_judge(check->job, rank, has_daemon, findings, err);
 }
 
 int check_placement(const struct job *job, const struct placement *placement, struct error *err)
 {
     const struct settings *settings = job->facts->settings;
-    struct check check = {job, placement, STRBUF(1600), STRBUF(1600), STRBUF(500)};
+    struct placement expected = *placement;
+
+    /* The list that an outer gpurun wrote counts the GPUs of the daemon that it joined. */
+    if (job->facts->launch.outer.placed && job->facts->machine->mps)
+        expected.runtime_gpus = check_runtime_list(job, &placement->runtime_gpus);
+    struct check check = {job, &expected, STRBUF(1600), STRBUF(1600), STRBUF(500)};
     AUTO(observation) observation = {.evidence.machine = job->facts->machine};
     AUTO(findings) findings = {0};
     const struct judgement judgement = {&observation, &findings, "check", check.notes.text};
@@ -170,8 +191,7 @@ int check_as_is(struct facts *facts, struct error *err)
     facts->lease_slots = 0;
     if (!job_plan(&job, facts, err))
         return EXIT_GPURUN;
-    if (!facts->launch.outer.placed)
-        check_follow_runtime(&job);
+    check_follow_runtime(&job);
     if (!placement_make(&planned, &job, job.problem.own_need, err))
         return EXIT_GPURUN;
     struct placement placement = planned;

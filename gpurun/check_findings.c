@@ -2,6 +2,7 @@
 #include "check.h"
 
 #include "base/env.h"
+#include "job/daemon.h"
 #include "job/steps.h"
 #include "vendor/usage.h"
 #include "vendor/vendor.h"
@@ -33,16 +34,36 @@ static bool add_other_rank(struct evidence *evidence, const struct job *job, uns
     return add_threads(rank, &cpus, job->facts->env, err);
 }
 
-static void count_sharers(struct evidence *evidence, const struct job *job, unsigned sharers)
+/* NULL where only fewer ranks help. */
+static const char *find_sharing_cure(const struct job *job, const struct gpu *gpu)
 {
+    const struct vendor_usage *usage = vendors[gpu->vendor]->usage;
+
+    switch (job_daemon_use(job, job->problem.own_need)) {
+    case DAEMON_OWN:
+        return "mend what kept the daemon from starting, which a warning names unless -q is given";
+    case DAEMON_NONE:
+        return usage && job->pool.takes_turns ? usage->sharing_cure : NULL;
+    default:
+        return NULL;
+    }
+}
+
+static void count_sharers(struct evidence *evidence, const struct job *job, bool has_daemon)
+{
+    const unsigned sharers =
+        job->facts->lease_slots ? 1 : job->plan.ranks[job->problem.own_need].sharers;
+    const bool takes_turns =
+        !has_daemon &&
+        (job->pool.takes_turns || job_daemon_use(job, job->problem.own_need) == DAEMON_OVERFULL);
+
     IDSET_FOREACH (at, &evidence->ranks->gpus) {
         const struct gpu *gpu = &evidence->machine->gpus[at];
-        const struct vendor_usage *usage = vendors[gpu->vendor]->usage;
 
         evidence->gpus[at] = (struct gpu_evidence){
             .processes = sharers,
-            .max_processes = job->pool.takes_turns ? 1 : gpu->max_processes,
-            .sharing_cure = job->pool.takes_turns && usage ? usage->sharing_cure : NULL,
+            .max_processes = takes_turns ? 1 : gpu->max_processes,
+            .sharing_cure = find_sharing_cure(job, gpu),
         };
     }
 }
@@ -60,20 +81,19 @@ static bool describe_node(struct evidence *evidence, const struct job *job,
         return false;
     first->gpus = own->gpus;
     first->policy_nodes = own->policy_nodes;
-    count_sharers(evidence, job,
-                  facts->lease_slots ? 1 : job->plan.ranks[problem->own_need].sharers);
     evidence->is_whole_job = !problem->others.exist && !facts->lease_slots &&
                              !facts->launch.outer.placed && problem->need_count <= MAX_JUDGED_RANKS;
     for (unsigned need = 0; evidence->is_whole_job && need < problem->need_count; need++)
         if (need != problem->own_need && !add_other_rank(evidence, job, need, err))
             return false;
+    evidence->is_mapped = facts->settings->gpu_map.length > 0;
     for (unsigned i = 0; i < job->pool.gpus.count; i++)
         idset_add(&evidence->job_gpus, job->pool.gpus.at[i]);
     return true;
 }
 
-bool check_judge(const struct job *job, const struct rank_evidence *own, struct findings *findings,
-                 struct error *err)
+bool check_judge(const struct job *job, const struct rank_evidence *own, bool has_daemon,
+                 struct findings *findings, struct error *err)
 {
     AUTO(evidence)
     evidence = {.machine = job->facts->machine,
@@ -82,7 +102,10 @@ bool check_judge(const struct job *job, const struct rank_evidence *own, struct 
     struct idset only_own = {0};
 
     idset_add(&only_own, 0);
-    if (!describe_node(&evidence, job, own, err) || !judge(&evidence, &all, err))
+    if (!describe_node(&evidence, job, own, err))
+        return false;
+    count_sharers(&evidence, job, has_daemon);
+    if (!judge(&evidence, &all, err))
         return false;
     /* Where a name stands for some GPU of its kind, nothing is known of where that is. */
     for (const struct finding *finding = all.items; finding < all.items + all.count; finding++)

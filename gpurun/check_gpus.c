@@ -6,6 +6,7 @@
 #include "vendor/code.h"
 #include "vendor/variables.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <glob.h>
 #include <string.h>
@@ -32,13 +33,12 @@ static void explain_denial(struct check *check, const struct vendor_runtime *run
 }
 
 /* What the variables of this process leave of a vendor's GPUs. */
-static void read_variables(const struct check *check, unsigned vendor, struct gpu_pool *pool)
+static void read_variables(const struct job *job, unsigned vendor, struct gpu_pool *pool)
 {
     AUTO(notes) ignored = {0};
 
-    gpu_pool_read(
-        pool, vendor,
-        &(struct list_reading){check->job->facts->machine, environ, &ignored, .literal = true});
+    gpu_pool_read(pool, vendor,
+                  &(struct list_reading){job->facts->machine, environ, &ignored, .literal = true});
 }
 
 static bool device_has_address(const struct device *device)
@@ -102,7 +102,8 @@ static void check_choice(struct check *check, const char *chooser, unsigned at, 
                     pci_format(gpu_address(&gpus[own]), planned));
 }
 
-static void check_choices(struct check *check, const struct vendor_runtime *runtime)
+static void check_choices(struct check *check, const struct vendor_runtime *runtime,
+                          bool has_daemon)
 {
     const struct placement *placement = check->placement;
     const struct gpu_list *own = &placement->gpus, *listed = &placement->runtime_gpus;
@@ -110,7 +111,11 @@ static void check_choices(struct check *check, const struct vendor_runtime *runt
     const bool picks = check->job->visible == VISIBLE_ALL && own->count == 1;
     struct gpu_pool now = {0};
 
-    read_variables(check, check->job->pool.vendor, &now);
+    read_variables(check->job, check->job->pool.vendor, &now);
+    /* The runtime has confirmed its list, also where the variables alone do not lead to it: under
+     * a daemon they count its GPUs, and an older driver may read them in another way. */
+    if (has_daemon || now.runtime_gpus.count == 0)
+        now.gpus = *listed;
     if (facts->settings->as_is && !facts->launch.outer.placed) {
         if (now.gpus.count < check->job->pool.gpus.count)
             check_fault(check, "the lists of GPUs apply one after the other, and leave %s %u of %u",
@@ -166,7 +171,8 @@ static void check_own_gpu(struct check *check, const struct vendor_runtime *runt
         runtime->check_share(check, nth, device);
 }
 
-static void check_planned_gpus(struct check *check, const struct vendor_runtime *runtime)
+/* Whether the runtime is a daemon's client. */
+static bool check_planned_gpus(struct check *check, const struct vendor_runtime *runtime)
 {
     const struct gpu_list *own = &check->placement->gpus, *listed = &check->placement->runtime_gpus;
     AUTO(shared) answer = {0};
@@ -178,15 +184,16 @@ static void check_planned_gpus(struct check *check, const struct vendor_runtime 
     if (!runtime_ask(runtime, &wanted, &answer, &err)) {
         check_fault(check, "%s failed: %s", runtime->name, err.text);
         explain_denial(check, runtime);
-        return;
+        return false;
     }
     const struct devices *devices = answer.memory;
 
     if (check_list(check, runtime, devices))
-        check_choices(check, runtime);
+        check_choices(check, runtime, devices->at->mps);
     for (unsigned nth = 0; nth < own->count; nth++)
         if (gpu_list_find(listed, own->at[nth]) < devices->count)
             check_own_gpu(check, runtime, nth, &devices->at[gpu_list_find(listed, own->at[nth])]);
+    return devices->at->mps;
 }
 
 /* A runtime that is missing or does not start agrees with a plan that has no GPU, and so does one
@@ -202,9 +209,30 @@ static void check_no_gpus(struct check *check, unsigned vendor)
         return;
     const struct devices *devices = answer.memory;
 
-    read_variables(check, vendor, &now);
+    read_variables(check->job, vendor, &now);
     if (devices->count > 0 && (now.gpus.count > 0 || now.runtime_gpus.count != devices->count))
         check_fault(check, "the plan has no GPU, but %s shows %u", runtime->name, devices->count);
+}
+
+/* An empty list, -1 or a word hides the GPUs on purpose; a number or a UUID was to name one. */
+static bool lists_name_a_gpu(const struct job *job)
+{
+    const struct vendor_variables *variables = vendors[job->pool.vendor]->variables;
+    struct text names = text_of(variables->lists);
+    bool named = false;
+    char name[64];
+
+    for (struct text item; text_split(&names, ' ', &item);) {
+        text_copy(name, sizeof name, item);
+        const struct text list = env_text(job->facts->env, name);
+
+        if (env_get(job->facts->env, name) &&
+            (list.length == 0 || (variables->no_gpus && text_is(list, variables->no_gpus))))
+            return false;
+        named |= list.length > 0 &&
+                 (isdigit((unsigned char)*list.start) || text_matches(list, "GPU-* MIG-*"));
+    }
+    return named;
 }
 
 static void renumber(struct gpu_list *list, const struct gpu_list *from, const struct gpu_list *to)
@@ -214,22 +242,21 @@ static void renumber(struct gpu_list *list, const struct gpu_list *from, const s
             list->at[i] = to->at[gpu_list_find(from, list->at[i])];
 }
 
-void check_follow_runtime(struct job *job)
+struct gpu_list check_runtime_list(const struct job *job, const struct gpu_list *expected)
 {
     const struct vendor_runtime *runtime = vendors[job->pool.vendor]->runtime;
     const struct machine *machine = job->facts->machine;
-    const struct gpu_list expected = job->pool.runtime_gpus;
     struct gpu_list found = {0};
     AUTO(shared) answer = {0};
     struct error ignored; /* check_gpus() meets it again */
 
-    if (!runtime || expected.count == 0 ||
+    if (!runtime || expected->count == 0 ||
         !runtime_ask(runtime, &(struct idset){0}, &answer, &ignored))
-        return;
+        return *expected;
     const struct devices *devices = answer.memory;
 
-    for (unsigned place = 0; place < MIN(devices->count, expected.count); place++) {
-        unsigned at = expected.at[place];
+    for (unsigned place = 0; place < MIN(devices->count, expected->count); place++) {
+        unsigned at = expected->at[place];
 
         for (unsigned other = 0; other < machine->gpu_count; other++)
             if (!device_is(&devices->at[place], &machine->gpus[at]))
@@ -237,27 +264,44 @@ void check_follow_runtime(struct job *job)
         if (device_is(&devices->at[place], &machine->gpus[at]))
             gpu_list_add(&found, at);
     }
-    if (found.count != expected.count)
+    return found.count == expected->count ? found : *expected;
+}
+
+void check_follow_runtime(struct job *job)
+{
+    struct gpu_pool now = {0};
+
+    /* One of the runtime's devices can be several GPUs of the pool. */
+    read_variables(job, job->pool.vendor, &now);
+    if (now.runtime_gpus.count > 0)
+        job->pool.runtime_gpus = now.runtime_gpus;
+    if (job->facts->launch.outer.placed)
         return;
-    renumber(&job->problem.sets.members, &expected, &found);
-    renumber(&job->pool.gpus, &expected, &found);
+    const struct gpu_list found = check_runtime_list(job, &job->pool.runtime_gpus);
+
+    renumber(&job->problem.sets.members, &job->pool.runtime_gpus, &found);
+    renumber(&job->pool.gpus, &job->pool.runtime_gpus, &found);
     job->pool.runtime_gpus = found;
 }
 
-void check_gpus(struct check *check)
+bool check_gpus(struct check *check)
 {
     const struct machine *machine = check->job->facts->machine;
     const struct vendor *own = vendors[check->job->pool.vendor];
     const bool has_gpus = check->placement->gpus.count > 0;
+    bool has_daemon = false;
 
     if (!has_gpus)
         check_fact(check, "no GPU");
     else if (own->runtime)
-        check_planned_gpus(check, own->runtime);
+        has_daemon = check_planned_gpus(check, own->runtime);
     else
         check_note(check, "gpurun cannot ask %s's runtime", own->name);
     if (check->job->facts->settings->as_is && check->job->facts->launch.ranks != 1)
         check_note(check, "a rank cannot see all that the others were given: gpurun --audit can");
+    if (!check->job->facts->launch.outer.placed && check->job->pool.listed == 0 &&
+        machine->gpu_count > 0 && lists_name_a_gpu(check->job))
+        check_fault(check, "its list of GPUs leaves it none; gpurun --topo shows their numbers");
     if (!has_gpus && *machine->gpu_fault)
         check_fault(check, "%s", machine->gpu_fault);
     for (unsigned vendor = 0; vendor < vendor_count; vendor++) {
@@ -271,4 +315,5 @@ void check_gpus(struct check *check)
                        "cannot copy directly to a rank that runs there",
                        hidden, vendors[vendor]->name, plural(hidden));
     }
+    return has_daemon;
 }
