@@ -104,6 +104,13 @@ note: on n400
                      "  a: 7 GPUs\n", "  PID 9 on b: odd\n"):
             self.assertIn(text, page)
 
+    def test_a_rank_counts_once_under_any_pid_but_two_jobs_in_one_audit_count_both(self):
+        again = node(0).replace('"pid": 7', '"pid": 8')
+        self.assertEqual(self.summary(node(0) + again), self.summary(node(0)))
+        both = json.loads(again)
+        both["processes"] += map(process, range(4))
+        self.assertIn("8 ranks on 1 node", self.summary(json.dumps(both)))
+
     def test_any_job_fits_one_screen_and_v_shows_every_host(self):
         for seed in range(20):
             rng = random.Random(seed)

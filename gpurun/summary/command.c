@@ -36,7 +36,7 @@ static bool summarize(char *const *paths, bool whole, bool *has_findings, struct
             return false;
     if (tally.host_count == 0 && damages.count == 0)
         return fail(err, "--summary found no line that --check, --audit or --watch wrote with "
-                         "--json");
+                         "--json; -q drops those without findings, and those of --watch need 2>&1");
     if (tally.host_count > 0 &&
         (!overview_make(&overview, &tally) || !page_write(stdout, &overview, whole)))
         return fail_memory(err);

@@ -80,6 +80,12 @@ static bool names_a_process(const struct mention *mention)
     return process_id_compare(mention->process, NO_PROCESS) != 0;
 }
 
+/* A rank has one PID under --check and another when it runs. */
+static bool is_same_rank(struct process_id a, struct process_id b)
+{
+    return a.rank == b.rank && (a.rank >= 0 || a.pid == b.pid);
+}
+
 /* Moves *at past the mentions of one kind on one host, and counts their different processes. */
 static unsigned count_processes(const struct mention **at, const struct mention *end)
 {
@@ -88,7 +94,7 @@ static unsigned count_processes(const struct mention **at, const struct mention 
 
     for (; *at < end && (*at)->host == first->host && compare_kinds(*at, first) == 0; ++*at)
         count += names_a_process(*at) &&
-                 (*at == first || process_id_compare((*at)->process, (*at)[-1].process) != 0);
+                 (*at == first || !is_same_rank((*at)->process, (*at)[-1].process));
     return count;
 }
 
@@ -109,7 +115,9 @@ static bool describe_host(struct overview *overview, struct described_host *desc
                           const struct mention **at, const struct mention *end)
 {
     const struct host *host = described->host;
-    const unsigned processes = count_processes(at, end);
+    const unsigned different = count_processes(at, end);
+    /* One audit can see two jobs, which both have a rank 0. */
+    const unsigned processes = MAX(different, host->most_in_a_line);
     bool has_notes = false;
     size_t size;
     FILE *out = open_memstream(&described->description, &size);

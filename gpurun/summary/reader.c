@@ -105,6 +105,9 @@ static bool looks_like_ours(struct text text)
     static const char head[] = "{\"format\":1,\"host\"";
     const size_t matched = match_length(text, head);
 
+    /* The first line of a plan, which a job's log may hold too. */
+    if (text_is(text, "{\"format\": 1,"))
+        return false;
     return matched == strlen(head) ||
            (matched >= strlen("{\"format\"") && text.length <= matched + strlen("  ")) ||
            has_findings(text);

@@ -184,6 +184,8 @@ bool record_add(const struct json_c *json, struct json_object *record, struct ta
     struct json_object *notes = field(json, record, "notes");
     bool added = host;
 
+    if (added)
+        host->most_in_a_line = MAX(host->most_in_a_line, (unsigned)length(json, processes));
     for (size_t i = 0; added && i < length(json, processes); i++)
         added = add_process(json, item(json, processes, i), host, tally, err);
     for (size_t i = 0; added && i < length(json, findings); i++) {

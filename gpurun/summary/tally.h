@@ -22,6 +22,7 @@ struct host {
     unsigned place;    /* in the order of hostlist_compare(); set by overview_make() */
     struct idset cpus, gpus;
     unsigned least_cpus, most_cpus; /* of one process */
+    unsigned most_in_a_line;        /* of processes */
 };
 
 /* Findings of one kind whose cures differ only in their numbers, or notes whose texts do. All
