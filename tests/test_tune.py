@@ -62,6 +62,10 @@ class Results(TuneCase):
         self.assertEqual(result["best"]["options"], "")
         self.assertGreater(self.trial(result, "--omp-bind")["runs"], 1)
 
+    def test_a_shells_variable_is_not_taken_for_the_count_of_ranks(self):
+        result = self.tune_script("ranks=7; echo rate ${ranks}")
+        self.assertEqual((result["best"]["ranks"], result["trials"][0]["mean"]), (None, 7))
+
     def test_a_clear_loser_runs_once(self):
         result = self.tune_script(LIKES_OMP_BIND, *RATE, "--lowest")
         self.assertEqual(self.trial(result, "--omp-bind")["runs"], 1)
@@ -169,18 +173,26 @@ class Refusals(TuneCase):
             (["--try", "--nic", "--metric", r"(\d+)", *line], "write [0-9]"),
             (["--try", " ", *line], "nothing to choose"),
             (["-m", *line], "after the launch line's gpurun"),
+            (["--metric", "", *line], "--metric is empty"),
+            (["mpirun -np {ranks} gpurun true"], "without quotes"),
+            (["mpirun.mpich", "-np", "{RANKS}", *line], "write {ranks}"),
+            (["srun", "--ntasks={n}", *line], "write {ranks}"),
+            (["env", "N={ranks}", "gpurun", "--gpu-map", "0*4", "true"], "write 4 for {ranks}"),
+            (["env", "N={ranks}", "gpurun", "--cores", "1,2", "true"], "--cores lists 2 ranks"),
             (["gpurun", "--check"], "runs a program"),
             (["gpurun", "--strcit", "true"], "in the launch line"),
         ]:
             with self.subTest(cause):
                 self.refuse([GPURUN, "--tune", *words], cause, cwd=self.cwd)
         self.refuse([GPURUN, "--tune", *line], "GPURUN_BYPASS", cwd=self.cwd, GPURUN_BYPASS="1")
+        self.refuse([GPURUN, "--tune", *line], "before the launcher", cwd=self.cwd,
+                    OMPI_COMM_WORLD_LOCAL_RANK="0", OMPI_COMM_WORLD_LOCAL_SIZE="2")
         self.refuse([GPURUN, "--metric", "x", "touch", "ran"], "need --tune", cwd=self.cwd)
         self.assertEqual(os.listdir(self.cwd), [])
 
     def test_a_line_that_fails_as_it_is_runs_once(self):
         self.refuse([GPURUN, "--tune", "-q", "--try", "--nic", "gpurun", "./missing"],
-                    "status 127", "001-warm-up.log", cwd=self.cwd)
+                    "status 127 (cannot run './missing'", "001-warm-up.log", cwd=self.cwd)
         self.assertEqual(len(glob.glob(f"{self.cwd}/*/*")), 1)
 
 
@@ -270,6 +282,50 @@ class Choices(TuneCase):
             options = self.options(f"{machine} --cpus 0-1", "mpirun.mpich", "-n", ranks, "gpurun",
                                    **{f"{gpus}_VISIBLE_DEVICES": "0"})
             self.assertEqual(options, wanted | {"--bind all"})
+
+    def sharing(self, machine, *words, **env):
+        """What is tried of it. A stand-in for the launcher starts nothing."""
+        with open(f"{self.cwd}/mpirun", "w") as script:
+            script.write('#!/bin/sh\necho rate 1\n')
+        os.chmod(script.name, 0o755)
+        launches = self.launches(machine, "./mpirun", *words, **env)
+        return {" ".join(re.findall(r"--(?:no-)?mps|--overlap \w+", options))
+                for _, options in launches} - {""}
+
+    def test_the_ranks_that_share_are_counted_as_the_line_places_them(self):
+        for line, wanted in [
+            ("-np 4 gpurun", set()),
+            ("-np 2 gpurun --gpu-map 0,0", {"--mps", "--mps --overlap 1"}),
+            ("-np 512 gpurun --gpu-map 0,1,-", set()),
+            ("-np 5 gpurun --gpu-ranks 1-", set()),
+            ("-n4 gpurun", set()),
+            ("--ntasks-per-node=8 gpurun", {"--mps", "--mps --overlap 1"}),
+            ("-np 8 gpurun --mps", {"--overlap 1"}),
+            ("-np 8 gpurun --no-mps", set()),
+        ]:
+            with self.subTest(line):
+                self.assertEqual(self.sharing("perlmutter", *line.split()), wanted)
+
+    def test_intels_gpus_have_no_way_of_sharing_to_choose(self):
+        self.assertEqual(self.sharing("aurora", "-np", "96", "gpurun"), set())
+
+    def test_a_sites_way_of_sharing_is_compared_with_the_others(self):
+        for machine, text, wanted in [
+            ("perlmutter", "--mps", {"--no-mps", "--overlap 2", "--overlap 1"}),
+            ("perlmutter", "--overlap 2", {"--mps", "--mps --overlap all", "--mps --overlap 1"}),
+            ("frontier", "[gpu gfx90a]\n--overlap all", {"--overlap 1"}),
+        ]:
+            with self.subTest(text):
+                with open(f"{self.cwd}/site", "w") as site:
+                    site.write(text)
+                self.assertEqual(self.sharing(machine, "-np", "16", "gpurun",
+                                              GPURUN_CONFIG=site.name), wanted)
+
+    def test_the_counts_of_ranks_fit_the_lines_roles_and_cores(self):
+        for options, counts in [("--cores 5", {4, 8, 12}), ("--gpu-ranks 1-", {5, 9, 17, 33, 61})]:
+            launches = self.launches("perlmutter", "--try", "--nic", "echo", "rate {ranks}",
+                                     "gpurun", *options.split())
+            self.assertEqual({ranks for ranks, _ in launches}, counts)
 
     def test_only_what_the_node_has_is_tried(self):
         self.assertEqual(self.options("cpu-only", "gpurun"), {"--no-smt", "--bind all", "-m", "-l"})

@@ -12,6 +12,7 @@ enum { MOST_RANKS_PER_GPU = 32 };
 struct chooser {
     struct space *space;
     char *const *line;
+    const struct machine *machine; /* for the site's file */
     uint64_t default_hash;
 };
 
@@ -25,7 +26,8 @@ static bool read_settings(const struct chooser *chooser, const char *options,
 
     if (!launch_line_fill(words, line, 1, options))
         return fail_memory(err);
-    return settings_read(settings, launch_line_after_gpurun(words->at), environ, err);
+    return settings_read(settings, launch_line_after_gpurun(words->at), environ, err) &&
+           settings_match_gpus(settings, chooser->machine, err);
 }
 
 /* Equal hashes mean equal settings. */
@@ -71,44 +73,102 @@ static void offer_axis(const struct chooser *chooser, const char *const *options
         offer(chooser, axis, (struct level){.options = *options});
 }
 
+/* False if the line says --no-mps. */
+static bool can_start_daemon(const struct chooser *chooser)
+{
+    AUTO(word_list) words = {0};
+    AUTO(settings) settings = {0};
+    struct error ignored;
+
+    return read_settings(chooser, "--mps", &words, &settings, &ignored) &&
+           settings.daemon == DAEMON_WANTED;
+}
+
 /* From no limit on a rank's part of the GPU down to its own share. */
-static void offer_sharing(const struct chooser *chooser, const struct node *node)
+static void offer_sharing(const struct chooser *chooser, const struct node *node,
+                          const struct settings *settings)
 {
     static const struct {
         const char *options, *with_daemon;
-        unsigned least_sharers;
+        unsigned overlap, least_sharers;
     } caps[] = {
-        {"--overlap 4", "--mps --overlap 4", 5},
-        {"--overlap 2", "--mps --overlap 2", 3},
-        {"--overlap 1", "--mps --overlap 1", 2},
+        {"--overlap all", "--mps --overlap all", OVERLAP_ALL, 2},
+        {"--overlap 4", "--mps --overlap 4", 4, 5},
+        {"--overlap 2", "--mps --overlap 2", 2, 3},
+        {"--overlap 1", "--mps --overlap 1", 1, 2},
     };
+    const bool adds_daemon = node->takes_turns && settings->daemon != DAEMON_WANTED;
+    const unsigned in_force = settings->overlap                          ? settings->overlap
+                              : node->is_masked || settings->share_count ? 1
+                                                                         : OVERLAP_ALL;
+
+    if (adds_daemon ? !can_start_daemon(chooser) : !node->is_masked && !node->has_daemon)
+        return;
     struct axis *axis = space_add_axis(chooser->space);
+    unsigned uncapped = 0;
 
-    if (node->takes_turns || node->is_masked)
-        offer(chooser, axis,
-              (struct level){node->takes_turns ? "--mps" : "--overlap all", .least_sharers = 2});
-    const unsigned uncapped = axis->count - 1;
-
+    if (adds_daemon)
+        offer(chooser, axis, (struct level){"--mps", .least_sharers = 2});
     /* More ranks gain little while they take turns. */
-    axis->start = node->takes_turns && uncapped && launch_line_varies_ranks(chooser->line);
-    /* Where masks are the default, so is the last. */
-    for (size_t i = 0; i < LENGTH(caps) - node->is_masked; i++)
-        offer(chooser, axis,
-              (struct level){node->takes_turns ? caps[i].with_daemon : caps[i].options,
-                             .least_sharers = caps[i].least_sharers, .fallback = uncapped});
+    axis->start = adds_daemon && launch_line_varies_ranks(chooser->line);
+    for (size_t i = 0; i < LENGTH(caps); i++) {
+        if (caps[i].overlap != in_force)
+            offer(chooser, axis,
+                  (struct level){adds_daemon ? caps[i].with_daemon : caps[i].options,
+                                 .least_sharers = caps[i].least_sharers, .fallback = uncapped});
+        if (caps[i].overlap == OVERLAP_ALL)
+            uncapped = axis->count - 1;
+    }
+    if (node->takes_turns && !adds_daemon)
+        offer(chooser, axis, (struct level){"--no-mps", .least_sharers = 2});
 }
 
-/* 1, 2, 4 and so on for each GPU, up to one for each core. */
-static void offer_ranks(struct space *space, const struct node *node)
+/* The fewest ranks of which so many use GPUs; just so many if --gpu-ranks names fewer. */
+static unsigned count_ranks(const struct rank_set *gpu_ranks, unsigned users)
 {
-    const unsigned most = MIN(MAX(node->cores / space->gpus, 1), MOST_RANKS_PER_GPU);
+    for (unsigned rank = 0, found = 0; !gpu_ranks->job_wide && rank < MAX_RANKS; rank++)
+        if (rank_set_has(gpu_ranks, rank) && ++found == users)
+            return rank + 1;
+    return users;
+}
+
+static struct level plan_level(const struct settings *settings, unsigned users)
+{
+    const unsigned ranks = count_ranks(&settings->gpu_ranks, users);
+
+    return (struct level){"", .ranks = ranks, .sharers = node_count_sharers(settings, ranks)};
+}
+
+/* 1, 2, 4 and so on for each GPU, up to one for each core, or as many as --cores leaves room for.
+ */
+static void offer_ranks(struct space *space, const struct node *node,
+                        const struct settings *settings)
+{
+    const unsigned gpus = MAX(node->gpus, 1);
+    unsigned most = MIN(MAX(node->cores / gpus, 1), MOST_RANKS_PER_GPU);
     struct axis *axis = space_add_axis(space);
 
-    axis->levels[0].ranks = space->gpus;
-    for (unsigned per_gpu = 2; per_gpu < 2 * most; per_gpu *= 2)
-        axis_add(axis, (struct level){"", .ranks = MIN(per_gpu, most) * space->gpus});
+    for (; most > 1; most--) {
+        const struct level level = plan_level(settings, most * gpus);
+
+        if (level.sharers > 0 && level.ranks <= node->cores)
+            break;
+    }
+    axis->levels[0] = plan_level(settings, gpus);
+    for (unsigned per_gpu = 2; per_gpu < 2 * most; per_gpu *= 2) {
+        const struct level level = plan_level(settings, MIN(per_gpu, most) * gpus);
+
+        if (level.ranks > axis->levels[axis->count - 1].ranks)
+            axis_add(axis, level);
+    }
     /* With one, the ways to share a GPU could not be told apart. */
     axis->start = axis->count > 1;
+}
+
+/* A list with an item for each rank tells how many a node has. 0 if there is none. */
+static unsigned count_listed_ranks(const struct settings *settings)
+{
+    return MAX(settings->gpu_map.length, settings->cores.for_all ? 0 : settings->cores.length);
 }
 
 /* An opposite is left out unless a site's default makes it a change. */
@@ -146,12 +206,15 @@ static bool offer_tries(const struct chooser *chooser, const char *const *tries,
 bool choices_find(struct space *space, char *const *line, const char *const *tries,
                   unsigned try_count, struct error *err)
 {
-    struct chooser chooser = {space, line, 0};
+    AUTO(machine) machine = {0};
+    struct chooser chooser = {space, line, &machine, 0};
     AUTO(word_list) words = {0};
     AUTO(settings) settings = {0};
     struct error cause;
     struct node node;
 
+    if (!launch_line_check(line, err) || !machine_read(&machine, environ, err))
+        return false;
     if (!read_settings(&chooser, "", &words, &settings, &cause))
         return fail(err, "in the launch line: %.400s", cause.text);
     if (settings.bypass)
@@ -161,14 +224,22 @@ bool choices_find(struct space *space, char *const *line, const char *const *tri
     if (!hash_settings(&chooser, "", &chooser.default_hash, err) ||
         !node_read(&node, &settings, err))
         return false;
-    space->gpus = MAX(node.gpus, 1);
-    space->most_ranks = launch_line_most_ranks(line);
+    const unsigned listed = count_listed_ranks(&settings);
+    const unsigned ranks = listed ? listed : MIN(launch_line_most_ranks(line), MAX_RANKS);
+
+    if (listed && launch_line_varies_ranks(line))
+        return fail(err, "%s lists %u rank%s, so their number cannot vary: write %u for {ranks}",
+                    settings.gpu_map.length ? "--gpu-map" : "--cores", listed, plural(listed),
+                    listed);
+    /* Others' processes share the GPU of a lease. */
+    if (ranks > 0 && !settings.lease_slots)
+        space->sharers = node_count_sharers(&settings, ranks);
     if (try_count > 0 && !offer_tries(&chooser, tries, try_count, err))
         return false;
-    if (try_count == 0 && node.gpus > 0)
-        offer_sharing(&chooser, &node);
+    if (try_count == 0)
+        offer_sharing(&chooser, &node, &settings);
     if (launch_line_varies_ranks(line))
-        offer_ranks(space, &node);
+        offer_ranks(space, &node, &settings);
     if (try_count == 0)
         offer_cpus_and_memory(&chooser, &node);
     return space_size(space) > 1 ||

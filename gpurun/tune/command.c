@@ -45,7 +45,7 @@ static bool read_options(const struct settings *settings, struct tries *tries, s
             !text_matches(name, "--tune --try --metric --lowest --json -q -v -vv"))
             return fail(err,
                         "%s is not for --tune: put it after the launch line's gpurun, or in "
-                        "--try",
+                        "--try '...'",
                         choice->name);
         if (!text_is(name, "--try") || !choice_counts(choice))
             continue;
@@ -57,6 +57,19 @@ static bool read_options(const struct settings *settings, struct tries *tries, s
     return *settings->argv ||
            fail(err,
                 "--tune needs a launch line: gpurun --tune -- mpirun -np {ranks} gpurun ./app");
+}
+
+/* Tuners that run side by side would measure each other. */
+static bool check_alone(const struct settings *settings, struct error *err)
+{
+    AUTO(launch) launch = {0};
+    struct error ignored;
+
+    return !launch_read(&launch, environ, settings, (struct launch_override){0}, &ignored) ||
+           !launch.is_launched_in_company ||
+           fail(err,
+                "--tune starts the ranks itself, so it goes before the launcher: gpurun --tune "
+                "-- mpirun -np {ranks} gpurun ./app");
 }
 
 int command_tune(const struct settings *settings, struct error *err)
@@ -74,7 +87,7 @@ int command_tune(const struct settings *settings, struct error *err)
     };
     int stop_signal = 0;
 
-    if (!read_options(settings, &tries, err) ||
+    if (!read_options(settings, &tries, err) || !check_alone(settings, err) ||
         !choices_find(&space, settings->argv, tries.options, tries.count, err) ||
         !tune(&request, &stop_signal, err))
         return EXIT_GPURUN;

@@ -40,9 +40,19 @@ void word_list_free(struct word_list *words)
     free((void *)words->at);
 }
 
+/* In "${ranks}" it is a shell's variable. */
+static const char *find_mark(const char *word)
+{
+    const char *mark = strstr(word, ranks_mark);
+
+    while (mark && mark > word && mark[-1] == '$')
+        mark = strstr(mark + 1, ranks_mark);
+    return mark;
+}
+
 bool launch_line_varies_ranks(char *const *line)
 {
-    while (*line && !strstr(*line, ranks_mark))
+    while (*line && !find_mark(*line))
         line++;
     return *line;
 }
@@ -78,21 +88,55 @@ char *const *launch_line_after_gpurun(char *const *line)
     return *line ? line + 1 : NULL;
 }
 
+/* The value in "-np 8", "-n8" or "--ntasks=8", or NULL if the word is no such option. */
+static const char *find_count(char *const *word)
+{
+    static const char *const options[] = {"-np",      "--np", "-ppn", "--ntasks-per-node",
+                                          "--ntasks", "-n"};
+
+    for (size_t i = 0; i < LENGTH(options); i++) {
+        const size_t length = strlen(options[i]);
+
+        if (strncmp(*word, options[i], length) != 0)
+            continue;
+        const char *rest = *word + length;
+
+        return *rest ? rest + (*rest == '=') : word[1];
+    }
+    return NULL;
+}
+
 unsigned launch_line_most_ranks(char *const *line)
 {
     char *const *end = launch_line_after_gpurun(line);
-    unsigned ranks = 0, counts = 0;
+    unsigned most = 0, ranks;
 
+    if (end == line + 1)
+        return 1;
     /* What stands before gpurun may be "nice -n 5", or the first of several parts. */
     if (!end || !text_matches(text_of(basename(*line)), "mpirun* mpiexec* srun"))
         return 0;
     for (char *const *word = line; *word; word++) {
         if (strcmp(*word, ":") == 0)
             return 0;
-        if (word + 1 < end && (strcmp(*word, "-n") == 0 || strcmp(*word, "-np") == 0))
-            counts += text_to_unsigned(text_of(word[1]), &ranks);
+        if (word < end && find_count(word) && text_to_unsigned(text_of(find_count(word)), &ranks))
+            most = MAX(most, ranks);
     }
-    return counts == 1 ? ranks : 0;
+    return most;
+}
+
+bool launch_line_check(char *const *line, struct error *err)
+{
+    char *const *end = launch_line_after_gpurun(line);
+
+    if (!line[1] && strchr(*line, ' ') && access(*line, F_OK) != 0)
+        return fail(err, "the launch line is one word, '%.100s': write it without quotes", *line);
+    /* Hydra starts one rank for a count that is no number. */
+    for (char *const *word = line; end && word < end; word++)
+        if (find_count(word) && *find_count(word) == '{' && !find_mark(find_count(word)))
+            return fail(err, "the launch line has '%.40s' for a count: write %s", find_count(word),
+                        ranks_mark);
+    return true;
 }
 
 static char *fill_ranks(const char *word, unsigned ranks)
@@ -102,7 +146,7 @@ static char *fill_ranks(const char *word, unsigned ranks)
 
     if (!filled)
         return NULL;
-    for (const char *mark; (mark = strstr(word, ranks_mark)); word = mark + strlen(ranks_mark))
+    for (const char *mark; (mark = find_mark(word)); word = mark + strlen(ranks_mark))
         end = text_write_unsigned(mempcpy(end, word, (size_t)(mark - word)), ranks);
     stpcpy(end, word);
     return filled;

@@ -16,8 +16,11 @@ bool launch_line_varies_ranks(char *const *line);
 /* The words after the ranks' gpurun, or NULL if the line leaves that to a script. */
 char *const *launch_line_after_gpurun(char *const *line);
 
-/* The launcher's -np or -n, which no node's count of ranks exceeds; 0 if that cannot be told. */
+/* What no node's count of ranks exceeds, by the launcher's options; 0 if that cannot be told. */
 unsigned launch_line_most_ranks(char *const *line);
+
+/* Refuses a line, of at least one word, that was mistyped. */
+bool launch_line_check(char *const *line, struct error *err);
 
 /* The line with `ranks` for {ranks}, and the options after the gpurun of each part of "A : B".
  * False if memory runs out. The caller frees *words in either case. */

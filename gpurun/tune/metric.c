@@ -10,6 +10,8 @@ bool metric_compile(struct metric *metric, const char *pattern, struct error *er
 {
     char cause[100];
 
+    if (!*pattern)
+        return fail(err, "--metric is empty: give the text before the number, or leave it out");
     /* glibc would take it for the letter d. */
     for (const char *escape = pattern; (escape = strchr(escape, '\\')) && escape[1]; escape += 2)
         if (escape[1] == 'd')

@@ -9,11 +9,16 @@
 struct node {
     unsigned gpus, cores, numas;
     bool has_smt;
+    bool has_daemon;  /* their vendor has one */
     bool takes_turns; /* its GPUs run one process at a time, until a daemon is started */
     bool is_masked;   /* they are divided by default */
 };
 
 bool node_read(struct node *node, const struct settings *settings, struct error *err);
+
+/* The most ranks that one GPU has in a launch of that many, and at least 1; 0 if the settings allow
+ * no such launch. */
+unsigned node_count_sharers(const struct settings *settings, unsigned ranks);
 
 /* See struct helper_daemon. */
 bool node_end_work(pid_t pid, struct error *err);

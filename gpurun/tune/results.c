@@ -123,6 +123,10 @@ bool results_write_table(FILE *out, struct results results, struct error *err)
     fprintf(out, "\n%s %u run%s; their output is in %s.\n",
             search->stopped ? "Stopped early, after" : "Made", results.runs, plural(results.runs),
             results.directory);
+    if (ranking.count > 0 && trial_is_usable(trials, *ranking.trials) &&
+        trial_lead(trials, *ranking.trials, search->best) >= LEAST_GAIN)
+        fputs("A lead is not proved: tune a longer run, or name the close launches with --try.\n",
+              out);
     if (search->best != trials->items)
         fprintf(out, "This launch is %.2f times as good as the default:\n",
                 gain(trials, search->best));

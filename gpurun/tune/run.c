@@ -70,6 +70,7 @@ static bool await_success(struct runner *runner, pid_t launcher, double start, d
 
         if (waitid(P_PID, (id_t)launcher, &end, WEXITED | WNOHANG | WNOWAIT) != 0)
             return fail(err, "cannot wait for it: %s", strerror(errno));
+        runner->status = end.si_pid != 0 && end.si_code == CLD_EXITED ? end.si_status : 0;
         if (end.si_pid != 0 && end.si_code == CLD_EXITED)
             return end.si_status == 0 || fail(err, "failed with status %d", end.si_status);
         if (end.si_pid != 0)

@@ -10,6 +10,7 @@ struct runner {
     sigset_t awaited, original_mask;
     off_t input_start; /* where each run starts to read stdin; -1 unless that is a file */
     unsigned started;
+    int status;     /* with which the latest run exited, or 0 */
     int signal;     /* the one that asked the tuner to stop, or 0 */
     bool abandoned; /* a run could not be ended, and is still there */
 };

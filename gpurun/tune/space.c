@@ -26,13 +26,15 @@ unsigned space_ranks(const struct space *space, struct candidate candidate)
 
 struct candidate space_simplify(const struct space *space, struct candidate candidate)
 {
-    unsigned ranks = MAX(space_ranks(space, candidate), space->most_ranks);
+    unsigned sharers = space->sharers;
 
-    for (unsigned axis = 0; ranks > 0 && axis < space->count; axis++) {
+    for (unsigned axis = 0; axis < space->count; axis++)
+        sharers = MAX(sharers, space->axes[axis].levels[candidate.levels[axis]].sharers);
+    for (unsigned axis = 0; sharers > 0 && axis < space->count; axis++) {
         const struct level *levels = space->axes[axis].levels;
         uint8_t *at = &candidate.levels[axis];
 
-        while (howmany(ranks, space->gpus) < levels[*at].least_sharers)
+        while (sharers < levels[*at].least_sharers)
             *at = (uint8_t)levels[*at].fallback;
     }
     return candidate;

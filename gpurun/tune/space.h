@@ -8,6 +8,7 @@ enum { MAX_AXES = 5, MAX_TRIES = 32, MAX_LEVELS = MAX_TRIES + 1, OPTIONS_SIZE = 
 struct level {
     const char *options; /* borrowed; "" for none */
     unsigned ranks;      /* what stands for {ranks}, or 0 */
+    unsigned sharers;    /* the most that one GPU then has; 0 if that is unknown */
     /* With fewer ranks on a GPU, the level does what the earlier level `fallback` does. */
     unsigned least_sharers, fallback;
 };
@@ -23,8 +24,7 @@ struct axis {
 struct space {
     struct axis axes[MAX_AXES];
     unsigned count;
-    unsigned gpus;       /* at least 1 */
-    unsigned most_ranks; /* of a launch line without {ranks}; 0 if that is unknown */
+    unsigned sharers; /* as in a level, for a launch line without {ranks} */
 };
 
 /* A level on each axis. All zero is the default. */

@@ -51,6 +51,25 @@ static bool read_metric(struct tuner *tuner, double *value, struct error *err)
     return found;
 }
 
+/* Where gpurun itself has ended the run, its last message says why. */
+static const char *explain_status(const struct tuner *tuner, struct strbuf *why)
+{
+    const int status = tuner->runner.status;
+    FILE *log = status >= EXIT_GPURUN && status <= EXIT_NOT_FOUND ? fopen(tuner->log, "re") : NULL;
+
+    for (char line[1024]; log && fgets(line, sizeof line, log);) {
+        struct text message = text_of(line);
+
+        if (text_skip(&message, "gpurun: ") && !text_skip(&message, "warning")) {
+            *why = (struct strbuf){why->text, why->size, 0};
+            strbuf_add(why, "", " (%.*s)", TEXT_ARGS(message));
+        }
+    }
+    if (log)
+        fclose(log);
+    return why->text;
+}
+
 /* Launches the trial once, and gives it a value or a fault. False if no run may follow. */
 static bool run_trial(struct tuner *tuner, struct trial *trial, const char *name, double time_limit)
 {
@@ -88,12 +107,13 @@ static bool run_trial(struct tuner *tuner, struct trial *trial, const char *name
     } else if (tuner->runner.signal) {
         trial->runs--, tuner->runs--;
     } else if (tuner->runs == 1) {
-        return fail(&tuner->fatal, "the first run gave no result: %.200s; its output is in %s",
-                    cause.text, tuner->log);
+        return fail(&tuner->fatal,
+                    "the first run gave no result: %.100s%.200s; its output is in %s", cause.text,
+                    explain_status(tuner, &STRBUF(200)), tuner->log);
     } else {
         text_copy(trial->fault, sizeof trial->fault, text_of(cause.text));
-        report("run %u/%u, %s: %s; see %s", tuner->runs, tuner->most_runs, name, cause.text,
-               tuner->log);
+        report("run %u/%u, %s: %s%s; see %s", tuner->runs, tuner->most_runs, name, cause.text,
+               explain_status(tuner, &STRBUF(200)), tuner->log);
     }
     return !tuner->runner.signal;
 }

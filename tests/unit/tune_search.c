@@ -39,7 +39,7 @@ static double deviate(void)
 /* One GPU with a daemon to start. Without `varies_ranks` it has 16 ranks. */
 static struct space make_space(bool varies_ranks, bool large_node)
 {
-    struct space space = {.gpus = 1, .most_ranks = varies_ranks ? 0 : 16};
+    struct space space = {.sharers = varies_ranks ? 0 : 16};
     struct axis *axis = space_add_axis(&space);
 
     axis_add(axis, (struct level){"--mps", .least_sharers = 2});
@@ -49,8 +49,8 @@ static struct space make_space(bool varies_ranks, bool large_node)
     axis->start = varies_ranks;
     axis = space_add_axis(&space);
     for (unsigned ranks = 2; varies_ranks && ranks <= 16; ranks *= 2) {
-        axis_add(axis, (struct level){"", .ranks = ranks});
-        axis->levels[0].ranks = axis->start = 1;
+        axis_add(axis, (struct level){"", .ranks = ranks, .sharers = ranks});
+        axis->levels[0].ranks = axis->levels[0].sharers = axis->start = 1;
     }
     axis = space_add_axis(&space);
     if (large_node)
@@ -87,7 +87,7 @@ static struct program make_program(double noise)
 static double true_speed(const struct program *program, const struct space *space,
                          struct candidate candidate)
 {
-    const double ranks = MAX(space_ranks(space, candidate), space->most_ranks);
+    const double ranks = MAX(space_ranks(space, candidate), space->sharers);
     const double useful =
         MIN(ranks, candidate.levels[SHARING] ? program->saturation : program->time_sliced);
     double speed = useful * (1 - program->cost_of_a_rank * (ranks - useful));
