@@ -240,6 +240,7 @@ bool launch_read(struct launch *launch, char *const *env, const struct settings 
 void launch_free(struct launch *launch)
 {
     free(launch->job_ranks);
+    free(launch->runs_gpurun);
     free(launch->rank_masks);
     free(launch->gpu_map);
 }

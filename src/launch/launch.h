@@ -60,6 +60,10 @@ struct launch {
     bool is_launched_in_company; /* the launcher is known to have started other ranks */
     bool is_remainder;           /* it is alone on its node, but other nodes have more ranks */
     enum parts parts;
+    /* Of several parts, where the launcher's command line is in sight: */
+    const char *differing_option; /* one that all must share, and their gpuruns do not; or NULL */
+    bool some_lack_gpurun;        /* it is not on their lines; a script may still run it */
+    bool *runs_gpurun;            /* likewise by rank, if the job has only this node; or NULL */
     bool runs_alike;   /* the launcher is seen to start gpurun itself, alike for all ranks */
     bool picks_device; /* its programs take GPU rank mod count by themselves */
 

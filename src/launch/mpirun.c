@@ -2,7 +2,11 @@
  * so that is read from their command lines and environments too. */
 #include "launch/launcher.h"
 
+#include "launch/parts.h"
+
 #include <string.h>
+
+enum { MAX_PARTS = 256 };
 
 struct binding {
     bool names_cpus;   /* by number, for the job or for each rank */
@@ -10,8 +14,10 @@ struct binding {
     bool divides;      /* the launcher was asked to bind each rank to a part */
     unsigned cores_per_rank;
 
-    unsigned parts, parts_with_gpurun;
-    bool runs_other;  /* a part starts with another program than gpurun */
+    bool has_parts_file;
+    unsigned part_count;
+    struct part parts[MAX_PARTS + 1]; /* the last stands for any more */
+    bool runs_other;                  /* a part starts with another program than gpurun */
     bool sways_cores; /* a part may have something that keeps it from dividing cores as others do */
 };
 
@@ -32,6 +38,7 @@ static const char SWITCHES[] =
     "oversubscribe nooversubscribe allow-run-as-root report-bindings display-* tag-output l "
     "prepend-rank timestamp-output merge-stderr-to-stdout use-hwthread-cpus nolocal q quiet v "
     "verbose genvall genvnone envall envnone print-rank-map ordered-output bycore byslot bynode";
+static const char RANK_COUNTS[] = "n np c"; /* but -N counts those of a node */
 static const char OPTIONS_WITH_PARTS[] = "app configfile";
 
 static const char CORE_SETTINGS[] =
@@ -121,6 +128,11 @@ static bool ends_part(const char *word)
     return !word || strcmp(word, ":") == 0;
 }
 
+static struct part *last_part(struct binding *binding)
+{
+    return &binding->parts[MIN(binding->part_count - 1, MAX_PARTS)];
+}
+
 /* Reads one option of the launcher's, and returns the word after it. */
 static char *const *read_option(struct binding *binding, char *const *word)
 {
@@ -135,7 +147,9 @@ static char *const *read_option(struct binding *binding, char *const *word)
     if (!value.start && !text_matches(name, SWITCHES) && !ends_part(*word) && **word != '-' &&
         !is_gpurun(*word))
         value = text_of(*word++);
-    binding->parts += 2 * text_matches(name, OPTIONS_WITH_PARTS);
+    binding->has_parts_file |= text_matches(name, OPTIONS_WITH_PARTS);
+    if (text_matches(name, RANK_COUNTS) && *name.start != 'N')
+        text_to_unsigned(value, &last_part(binding)->ranks);
     read_setting(binding, name, value);
     return word;
 }
@@ -144,17 +158,16 @@ static char *const *read_option(struct binding *binding, char *const *word)
  * Returns the word that ends the part. */
 static char *const *read_part(struct binding *binding, char *const *word)
 {
-    bool found = false;
+    struct part *part = last_part(binding);
 
     while (!ends_part(*word) && **word == '-')
         word = read_option(binding, word);
     binding->runs_other |= !ends_part(*word) && !is_gpurun(*word);
-    for (; !ends_part(*word); word++) {
-        found |= is_gpurun(*word);
-        if (!found)
+    for (; !ends_part(*word); word++)
+        if (!part->options && is_gpurun(*word))
+            part->options = word + 1;
+        else if (!part->options)
             read_binder(binding, word);
-    }
-    binding->parts_with_gpurun += found;
     return word;
 }
 
@@ -163,7 +176,7 @@ static void read_command(struct binding *binding, char *const *words)
     for (char *const *word = words; *word; word++)
         binding->sways_cores |= text_matches(text_of(*word), CORE_SETTINGS);
     /* Each round starts after the launcher's name, or after a colon. */
-    for (char *const *word = words; *word; binding->parts += *word != NULL)
+    for (char *const *word = words; *word; binding->part_count += *word != NULL)
         word = read_part(binding, word + 1);
 }
 
@@ -171,18 +184,25 @@ static void read_command(struct binding *binding, char *const *words)
 static void count_parts(const struct reader *reader, const struct binding *binding,
                         struct launch *launch)
 {
-    const unsigned parts = MAX(binding->parts, env_number(reader->env, "OMPI_NUM_APP_CTX"));
-    const bool all_run_gpurun = binding->parts_with_gpurun == parts;
+    const unsigned count = binding->part_count;
+    const bool sees_all = !binding->has_parts_file && count <= MAX_PARTS &&
+                          count >= env_number(reader->env, "OMPI_NUM_APP_CTX");
 
-    launch->runs_alike = parts == 1 && !binding->runs_other && reader->pids[0];
-    if (parts > 1 && launch->ranks != 1)
-        launch->parts = all_run_gpurun && !binding->sways_cores ? PARTS_MOVABLE : PARTS_FIXED;
+    launch->runs_alike = sees_all && count == 1 && !binding->runs_other && reader->pids[0];
+    if ((sees_all && count == 1) || launch->ranks == 1)
+        return;
+    if (sees_all)
+        parts_compare(binding->parts, count, launch);
+    launch->parts =
+        sees_all && !launch->some_lack_gpurun && !launch->differing_option && !binding->sways_cores
+            ? PARTS_MOVABLE
+            : PARTS_FIXED;
 }
 
 static void mpirun_read_requests(struct reader *reader, struct launch *launch)
 {
     const bool is_bound = !idset_equal(&launch->job_cpus, &launch->own_cpus);
-    struct binding binding = {.parts = 1};
+    struct binding binding = {.part_count = 1};
 
     read_variables(&binding, reader->env);
     for (unsigned nth = 0; is_bound && nth < LAUNCHER_PROCESSES; nth++)
@@ -190,7 +210,7 @@ static void mpirun_read_requests(struct reader *reader, struct launch *launch)
     for (unsigned nth = 0; nth < LAUNCHER_PROCESSES; nth++)
         read_command(&binding, reader_command(reader, nth));
     count_parts(reader, &binding, launch);
-    binding.divides |= binding.parts > 1;
+    binding.divides |= binding.part_count > 1 || binding.has_parts_file;
     launch->cores_per_rank = MIN(binding.cores_per_rank, IDSET_LIMIT);
     /* A rank on all the launcher's CPUs was not bound, whatever the words say. */
     if (!binding.names_cpus || (reader->pids[0] && !is_bound))
