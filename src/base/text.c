@@ -63,6 +63,16 @@ bool text_matches(struct text name, const char *patterns)
     return false;
 }
 
+bool text_is_listed(struct text text, const char *words)
+{
+    struct text rest = text_of(words);
+
+    for (struct text word; text.length > 0 && text_split(&rest, ' ', &word);)
+        if (word.length == text.length && memcmp(word.start, text.start, word.length) == 0)
+            return true;
+    return false;
+}
+
 bool text_to_u64(struct text text, uint64_t *number)
 {
     uint64_t value = 0;

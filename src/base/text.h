@@ -30,6 +30,10 @@ bool text_skip(struct text *text, const char *prefix);
 /* Whether `name` is one of the blank-separated `patterns`, in which a last '*' matches any end. */
 bool text_matches(struct text name, const char *patterns);
 
+/* Whether it is one of the blank-separated `words`, also in its letter case: for others' options.
+ */
+bool text_is_listed(struct text text, const char *words);
+
 /* Decimal digits and nothing else. False also if the number does not fit. */
 bool text_to_u64(struct text text, uint64_t *number);
 bool text_to_unsigned(struct text text, unsigned *number);

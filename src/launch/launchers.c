@@ -51,6 +51,7 @@ const struct launcher generic_mpi_launcher = {
     .name = "generic MPI",
     .rank_var = "MPI_COMM_WORLD_LOCAL_RANK",
     .size_var = "MPI_COMM_WORLD_LOCAL_SIZE",
+    .commands = "mpiexec_mpt ibrun cafrun charmrun upcxx-run",
     .bound_vars = "MPI_COMM_WORLD_LOCAL_RANK",
 };
 
