@@ -28,14 +28,21 @@ static void *ask_for_all_cpus(void *cpus)
     return kernel_set_cpus(0, cpus) && kernel_get_cpus(0, cpus) ? cpus : NULL;
 }
 
-/* A thread of its own asks, so that the caller's affinity stays as it is. */
+/* A thread of its own asks, so that the caller's affinity stays as it is. Its stack would else be
+ * as large as `ulimit -s`, which job files raise beyond what can be mapped. */
 bool kernel_get_allowed_cpus(struct idset *cpus)
 {
+    enum { STACK_SIZE = 8 << 20 }; /* it also holds the caller's thread-local data */
+    pthread_attr_t attributes;
     pthread_t thread;
-    void *answer;
+    void *answer = NULL;
 
-    return pthread_create(&thread, NULL, ask_for_all_cpus, cpus) == 0 &&
-           pthread_join(thread, &answer) == 0 && answer;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_SIZE);
+    if (pthread_create(&thread, &attributes, ask_for_all_cpus, cpus) == 0)
+        pthread_join(thread, &answer);
+    pthread_attr_destroy(&attributes);
+    return answer;
 }
 
 static bool libnuma_open(struct libnuma *libnuma)

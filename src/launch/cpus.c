@@ -6,10 +6,12 @@
 #include <errno.h>
 #include <string.h>
 
-const struct idset *reader_cpuset(struct reader *reader, const struct launch *launch)
+const struct idset *reader_cpuset(struct reader *reader, struct launch *launch)
 {
-    if (!reader->has_cpuset && !kernel_get_allowed_cpus(&reader->cpuset))
+    if (!reader->has_cpuset && !kernel_get_allowed_cpus(&reader->cpuset)) {
         reader->cpuset = launch->own_cpus;
+        launch->keep_reason = "the kernel does not tell the cpuset";
+    }
     reader->has_cpuset = true;
     return &reader->cpuset;
 }

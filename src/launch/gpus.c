@@ -68,11 +68,19 @@ static enum gpu_lists find_lists(struct reader *reader, const struct launch *lau
 }
 
 /* Names the variable of one of CTest's resource groups, which holds a list such as
- * "id:1,slots:1;id:0,slots:2". False after the last. */
+ * "id:1,slots:1;id:0,slots:2". False after the last. A project names its resources itself, and
+ * tells Kokkos which are the GPUs. */
 static bool name_grant(char *const *env, unsigned group, char name[static GRANT_NAME_SIZE])
 {
-    return group < MIN(env_number(env, "CTEST_RESOURCE_GROUP_COUNT"), MAX_RANKS) &&
-           text_format(name, GRANT_NAME_SIZE, "CTEST_RESOURCE_GROUP_%u_GPUS", group);
+    if (group >= MIN(env_number(env, "CTEST_RESOURCE_GROUP_COUNT"), MAX_RANKS))
+        return false;
+    const char *type = env_get(env, "CTEST_KOKKOS_DEVICE_TYPE");
+    const bool fits = text_format(name, GRANT_NAME_SIZE, "CTEST_RESOURCE_GROUP_%u_%s", group,
+                                  type && *type ? type : "gpus");
+
+    for (char *letter = name; *letter; letter++)
+        *letter = (char)toupper((unsigned char)*letter);
+    return fits;
 }
 
 /* Splits the next grant into its id and the rest. */
@@ -111,7 +119,8 @@ bool launch_renumber_grant(char *const *env, unsigned group, const uint16_t *pla
     return true;
 }
 
-/* Each item ends in a GPU's number: "2 3", "gpu2 gpu3", "CUDA2, CUDA3", "node7-gpu2". */
+/* Each item ends in a GPU's number: "2 3", "gpu2 gpu3", "CUDA2, CUDA3", "node7-gpu2". A UUID
+ * or an amount such as "2.000000" does not. */
 static void read_numbered_names(const char *names, struct idset *gpus)
 {
     static const char separators[] = " ,\t\r\n";
@@ -123,7 +132,8 @@ static void read_numbered_names(const char *names, struct idset *gpus)
         while (digits > names && isdigit((unsigned char)digits[-1]))
             digits--;
         if (!text_to_unsigned((struct text){digits, (size_t)(end - digits)}, &number) ||
-            number >= MAX_GPUS || strncmp(names, "GPU-", 4) == 0) {
+            number >= MAX_GPUS || text_matches(text_of(names), "MIG-*") ||
+            strncmp(names, "GPU-", 4) == 0 || (digits > names && digits[-1] == '.')) {
             *gpus = (struct idset){0};
             return;
         }
@@ -134,8 +144,8 @@ static void read_numbered_names(const char *names, struct idset *gpus)
 /* Grid Engine, HTCondor and Torque can grant GPUs and leave it to the job to set a list. */
 static void read_schedulers_grant(char *const *env, struct launch *launch)
 {
-    const char *entry = env_find(env, "SGE_HGR_gpu SGE_HGR_GPU SGE_HGR_gpus SGE_HGR_GPUS SGE_GPU "
-                                      "_CONDOR_AssignedGPUs");
+    const char *entry = env_find(env, "SGE_HGR_gpu SGE_HGR_GPU SGE_HGR_gpus SGE_HGR_GPUS "
+                                      "SGE_HGR_gpu_card SGE_HGR_cuda SGE_GPU _CONDOR_AssignedGPUs");
     const char *file = env_get(env, "PBS_GPUFILE");
     char host[HOST_NAME_MAX + 1] = "";
 

@@ -117,7 +117,7 @@ unsigned launch_read_threads(const char *value);
 
 /* Adds the value of CTest's variable for that group, with each GPU's place replaced by
  * `places[place]`, and writes its name. False after the last group. */
-enum { GRANT_NAME_SIZE = 48 };
+enum { GRANT_NAME_SIZE = 64 };
 bool launch_renumber_grant(char *const *env, unsigned group, const uint16_t *places, unsigned count,
                            char name[static GRANT_NAME_SIZE], struct strbuf *value);
 

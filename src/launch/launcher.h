@@ -74,8 +74,9 @@ struct reader {
 char *const *reader_command(struct reader *reader, unsigned nth);
 char *const *reader_environment(struct reader *reader, unsigned nth);
 
-/* The CPUs that the cpuset cgroup leaves to this process. */
-const struct idset *reader_cpuset(struct reader *reader, const struct launch *launch);
+/* The CPUs that the cpuset cgroup leaves to this process. If they cannot be learnt, the rank keeps
+ * its own. */
+const struct idset *reader_cpuset(struct reader *reader, struct launch *launch);
 
 /* What some words say of one variable, as in `-x NAME=value`, `-genv NAME value` or an
  * environment. */
@@ -96,6 +97,9 @@ bool gpus_read(struct reader *reader, struct launch *launch, struct error *err);
 
 /* Whether an outer gpurun has placed this very rank. If so, the launch gets its count of ranks. */
 bool nesting_find(const struct reader *reader, struct launch *launch);
+
+/* The word after a shell's name and options: its script, or NULL, or with *has_line its line. */
+char *const *shell_skip_options(char *const *words, bool *has_line);
 
 /* What Slurm says of the allocation, whichever launcher runs in it; 0 outside one. */
 unsigned slurm_job_id(char *const *env);

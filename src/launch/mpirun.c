@@ -4,6 +4,7 @@
 
 #include "launch/parts.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { MAX_PARTS = 256 };
@@ -12,7 +13,7 @@ struct binding {
     bool names_cpus;   /* by number, for the job or for each rank */
     unsigned set_size; /* if that is one set for the job, how many cores or CPUs it lists */
     bool divides;      /* the launcher was asked to bind each rank to a part */
-    unsigned cores_per_rank;
+    unsigned cores_per_rank, cpus_per_rank;
 
     bool has_parts_file;
     unsigned part_count;
@@ -23,22 +24,28 @@ struct binding {
 
 /* A setting has one name as an option, one as an MCA parameter and others as variables. */
 static const char CPU_SETS[] = "cpu-set cpu-list hwloc_base_cpu_set hwloc_base_cpu_list "
-                               "hwloc_default_cpu_list";
+                               "hwloc_base_slot_list hwloc_default_cpu_list";
 static const char CPU_LISTS[] = "rf rankfile orte_rankfile rmaps_rank_file_path processor_list "
                                 "processor_exclude_list";
-static const char BINDINGS[] = "bind-to bindto binding domain hwloc_base_binding_policy "
+static const char BINDINGS[] = "bind-to bind_to bindto binding domain hwloc_base_binding_policy "
                                "hwloc_default_binding_policy";
-static const char MAPPINGS[] =
-    "map-by mapby rmaps_base_mapping_policy rmaps_default_mapping_policy";
+static const char MAPPINGS[] = "map-by map_by mapby rmaps_base_mapping_policy "
+                               "rmaps_base_schedule_policy rmaps_default_mapping_policy";
 static const char CORE_COUNTS[] = "cpus-per-proc cpus-per-rank rmaps_base_cpus_per_*";
 
 /* Every other option takes one value, unless another option follows. */
-static const char OPTIONS_WITH_PAIR[] = "mca gmca omca gomca prtemca pmixmca gpmixmca env genv";
+static const char OPTIONS_WITH_SETTING[] = "mca gmca omca gomca prtemca pmixmca gpmixmca";
+static const char OPTIONS_WITH_VARIABLE[] = "env genv prepend-env append-env";
 static const char SWITCHES[] =
-    "oversubscribe nooversubscribe allow-run-as-root report-bindings display-* tag-output l "
-    "prepend-rank timestamp-output merge-stderr-to-stdout use-hwthread-cpus nolocal q quiet v "
-    "verbose genvall genvnone envall envnone print-rank-map ordered-output bycore byslot bynode";
-static const char RANK_COUNTS[] = "n np c"; /* but -N counts those of a node */
+    "d l p q v quiet verbose debug debug-* allow-run-as-root oversubscribe nooversubscribe "
+    "nolocal pernode bycore byslot bynode bind-to-* use-hwthread-cpus hetero-nodes uniform-nodes "
+    "report-bindings report-state-on-timeout report-child-jobs-separately get-stack-traces "
+    "display-* show-progress output-proctable parseable parsable xml tag-output timestamp-output "
+    "merge-stderr-to-stdout no-aggregate-help leave-session-attached stop-* enable-* disable-* "
+    "continuous noprefix no-app-prefix preload-binary set-cwd-to-session-dir index-argv-by-rank "
+    "do-not-resolve novm fwd-mpirun-port fwd-environment genvall genvnone envall envnone "
+    "prepend-rank print-* ordered-output pmi-port hybrid-hosts skip-launch-node";
+static const char RANK_COUNTS[] = "n np c";
 static const char OPTIONS_WITH_PARTS[] = "app configfile";
 
 static const char CORE_SETTINGS[] =
@@ -62,10 +69,24 @@ static void read_mapping(struct binding *binding, struct text mapping)
             continue;
         }
         binding->divides = true;
-        binding->names_cpus |= text_is(part, "rankfile");
+        binding->names_cpus |= text_matches(part, "rankfile file=*");
         if (text_skip(&part, "pe="))
             text_to_unsigned(part, &binding->cores_per_rank);
     }
+}
+
+/* Hydra's "core:4" and "hwthread:8", and Intel's "8:compact", give each rank that many. */
+static void read_level(struct binding *binding, struct text value)
+{
+    struct text level;
+
+    binding->names_cpus |= text_matches(value, "user:* [*");
+    binding->divides = true;
+    text_split(&value, ':', &level);
+    if (text_is(level, "core"))
+        text_to_unsigned(value, &binding->cores_per_rank);
+    else
+        text_to_unsigned(text_is(level, "hwthread") ? value : level, &binding->cpus_per_rank);
 }
 
 static void read_setting(struct binding *binding, struct text name, struct text value)
@@ -79,8 +100,7 @@ static void read_setting(struct binding *binding, struct text name, struct text 
     } else if (text_matches(name, CPU_LISTS)) {
         binding->names_cpus = binding->divides = true;
     } else if (text_matches(name, BINDINGS)) {
-        binding->names_cpus |= text_matches(value, "user:* [*");
-        binding->divides = true;
+        read_level(binding, value);
     } else if (text_matches(name, CORE_COUNTS)) {
         binding->divides |= text_to_unsigned(value, &binding->cores_per_rank);
     }
@@ -105,6 +125,19 @@ static bool is_gpurun(const char *word)
     return strcmp(basename(word), "gpurun") == 0;
 }
 
+/* Its options may be abbreviated, or follow switches in one word. Their values are lists of
+ * numbers, "all", "same" or such as "netdev:eth0". */
+static bool numactl_binds_cpus(char *const *word)
+{
+    for (; *word && (strspn(*word, "-+!0123456789") > 0 || strchr(*word, ':') ||
+                     text_is_listed(text_of(*word), "all same"));
+         word++)
+        if (**word == '-' && (text_matches(text_of(*word), "--ph* --cpu*") ||
+                              strspn(*word + 1 + strspn(*word + 1, "abl"), "CNc") > 0))
+            return true;
+    return false;
+}
+
 /* `taskset -c LIST` gives all ranks one set. Of other binders only the fact is known. */
 static void read_binder(struct binding *binding, char *const *word)
 {
@@ -113,13 +146,10 @@ static void read_binder(struct binding *binding, char *const *word)
     if (text_is(program, "taskset") && text_matches(text_of(word[1]), "-c --cpu-list")) {
         read_set(binding, text_of(word[2]));
         binding->divides = false;
-    } else if (text_matches(program, "taskset hwloc-bind") || strstr(*word, "taskset ")) {
+    } else if (text_matches(program, "taskset hwloc-bind likwid-pin") ||
+               strstr(*word, "taskset ") ||
+               (text_is(program, "numactl") && numactl_binds_cpus(word + 1))) {
         binding->names_cpus = binding->divides = true;
-    } else if (text_is(program, "numactl")) {
-        while (*++word && !is_gpurun(*word))
-            if (strncmp(*word, "-C", 2) == 0 || strncmp(*word, "-N", 2) == 0 ||
-                text_matches(text_of(*word), "--physcpubind* --cpunodebind*"))
-                binding->names_cpus = binding->divides = true;
     }
 }
 
@@ -140,15 +170,22 @@ static char *const *read_option(struct binding *binding, char *const *word)
 
     text_split(&value, '=', &name);
     word++;
-    if (text_matches(name, OPTIONS_WITH_PAIR) && !ends_part(*word)) {
+    const bool is_variable = text_matches(name, OPTIONS_WITH_VARIABLE);
+
+    if ((is_variable || text_matches(name, OPTIONS_WITH_SETTING)) && !ends_part(*word)) {
         value = text_of(*word++);
         text_split(&value, '=', &name);
+        if (!value.start && !ends_part(*word))
+            value = text_of(*word++);
+        if (!is_variable)
+            read_setting(binding, name, value);
+        return word;
     }
-    if (!value.start && !text_matches(name, SWITCHES) && !ends_part(*word) && **word != '-' &&
-        !is_gpurun(*word))
+    if (!value.start && name.length > 0 && !text_matches(name, SWITCHES) && !ends_part(*word) &&
+        (**word != '-' || isdigit((unsigned char)(*word)[1])) && !is_gpurun(*word))
         value = text_of(*word++);
     binding->has_parts_file |= text_matches(name, OPTIONS_WITH_PARTS);
-    if (text_matches(name, RANK_COUNTS) && *name.start != 'N')
+    if (text_is_listed(name, RANK_COUNTS))
         text_to_unsigned(value, &last_part(binding)->ranks);
     read_setting(binding, name, value);
     return word;
@@ -180,15 +217,17 @@ static void read_command(struct binding *binding, char *const *words)
         word = read_part(binding, word + 1);
 }
 
-/* On its other nodes, only Open MPI tells how many parts a job has. */
+/* On its other nodes, only Open MPI tells how many parts a job has, and what it started. */
 static void count_parts(const struct reader *reader, const struct binding *binding,
                         struct launch *launch)
 {
     const unsigned count = binding->part_count;
+    const char *program = env_get(reader->env, "OMPI_COMMAND");
     const bool sees_all = !binding->has_parts_file && count <= MAX_PARTS &&
                           count >= env_number(reader->env, "OMPI_NUM_APP_CTX");
 
-    launch->runs_alike = sees_all && count == 1 && !binding->runs_other && reader->pids[0];
+    launch->runs_alike = sees_all && count == 1 && !binding->runs_other && reader->pids[0] &&
+                         (!program || is_gpurun(program));
     if ((sees_all && count == 1) || launch->ranks == 1)
         return;
     if (sees_all)
@@ -212,6 +251,7 @@ static void mpirun_read_requests(struct reader *reader, struct launch *launch)
     count_parts(reader, &binding, launch);
     binding.divides |= binding.part_count > 1 || binding.has_parts_file;
     launch->cores_per_rank = MIN(binding.cores_per_rank, IDSET_LIMIT);
+    launch->cpus_per_rank = MIN(binding.cpus_per_rank, IDSET_LIMIT);
     /* A rank on all the launcher's CPUs was not bound, whatever the words say. */
     if (!binding.names_cpus || (reader->pids[0] && !is_bound))
         return;
@@ -234,8 +274,8 @@ const struct launcher open_mpi_launcher = {
     .size_var = "OMPI_COMM_WORLD_LOCAL_SIZE",
     .spawned_var = "OMPI_PARENT_PORT",
     .node_rank_var = "OMPI_COMM_WORLD_NODE_RANK",
-    .commands = "mpirun mpirun.* mpiexec mpiexec.* orterun prterun prun oshrun",
-    .processes = "mpirun* mpiexec* orterun oshrun orted prterun prted prte",
+    .commands = "mpirun mpirun.* mpiexec mpiexec.* orterun prterun prun oshrun shmemrun",
+    .processes = "mpirun* mpiexec* orterun oshrun shmemrun orted prterun prted prte",
     .bound_vars = "OMPI_MCA_orte_bound_at_launch PRTE_LAUNCHED",
     .parent_has_cpus = true,
     .read_requests = mpirun_read_requests,

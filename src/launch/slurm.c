@@ -26,21 +26,36 @@ static bool tasks_on_node(struct text list, unsigned node, unsigned *tasks)
     return false;
 }
 
-/* `srun --pty sh` starts a shell for each task, but the user types into the first alone. */
+/* Batch and interactive steps have such numbers, which Slurm 26.05 writes with a sign. */
+static bool is_special_step(char *const *env)
+{
+    return env_number(env, "SLURM_STEP_ID") >= FIRST_SPECIAL_STEP ||
+           text_matches(env_text(env, "SLURM_STEP_ID"), "-*");
+}
+
+static bool is_interactive_shell(pid_t pid)
+{
+    AUTO_FREE char **words = proc_read_words(pid, "cmdline");
+    bool has_line;
+
+    return words && *words &&
+           text_matches(text_of(basename(*words + (**words == '-'))),
+                        "sh bash dash zsh ksh csh tcsh fish") &&
+           !*shell_skip_options(words, &has_line);
+}
+
+/* `srun --pty sh` starts a shell for each task, but the user types into the first alone. That shell
+ * may also be behind a script, a container's command or tmux. */
 static bool is_in_interactive_shell(const struct reader *reader)
 {
-    if (!env_find(reader->env, "SLURM_PTY_PORT") || reader->task == getpid())
-        return false;
-    AUTO_FREE char **words = proc_read_words(reader->task, "cmdline");
-    char *const *word = words;
+    struct proc_stat process;
 
-    if (!word || !*word ||
-        !text_matches(text_of(basename(*word) + (**word == '-')),
-                      "sh bash dash zsh ksh csh tcsh fish"))
+    if (!env_find(reader->env, "SLURM_PTY_PORT") || env_number(reader->env, "SLURM_LOCALID") > 0)
         return false;
-    while (*++word && **word == '-')
-        continue;
-    return !*word;
+    for (pid_t pid = getpid(); pid != reader->task && proc_stat_read(&process, pid);)
+        if (is_interactive_shell(pid = process.parent))
+            return true;
+    return false;
 }
 
 /* A batch script is one task. */
@@ -64,7 +79,7 @@ static bool slurm_find_size(const struct reader *reader, struct launch *launch, 
                         TEXT_QUOTE(ids), MAX_RANKS);
     if (ids.length > 0 || counts.length == 0)
         return true;
-    if (env_number(env, "SLURM_STEP_ID") >= FIRST_SPECIAL_STEP) {
+    if (is_special_step(env)) {
         *ranks = 1;
         return true;
     }
@@ -77,8 +92,7 @@ static bool slurm_find_size(const struct reader *reader, struct launch *launch, 
 bool slurm_started(char *const *env, const char *rank_var)
 {
     return env_find(env, "SLURM_LOCALID") && env_find(env, "SLURM_STEP_ID") &&
-           env_number(env, "SLURM_STEP_ID") < FIRST_SPECIAL_STEP &&
-           env_number(env, "SLURM_LOCALID") == env_number(env, rank_var);
+           !is_special_step(env) && env_number(env, "SLURM_LOCALID") == env_number(env, rank_var);
 }
 
 unsigned slurm_job_id(char *const *env)
@@ -183,7 +197,7 @@ static bool slurm_read_gpu_binding(struct launch *launch, struct text bindings)
 
     for (struct text binding; text_split(&bindings, '+', &binding);) {
         text_skip(&binding, "gres/");
-        if (text_skip(&binding, "gpu:")) {
+        if (!rule.length && text_skip(&binding, "gpu:")) {
             text_skip(&binding, "verbose,");
             rule = binding;
         }
@@ -211,6 +225,9 @@ static bool slurm_read_bindings(const struct reader *reader, struct launch *laun
     launch->job_gpus = env_number(env, "SLURM_GPUS_ON_NODE");
     if (launch->job_gpus > 0 && !slurm_read_gpu_binding(launch, env_text(env, "SLURMD_TRES_BIND")))
         return fail_memory(err);
+    /* What runs in the shell of one task has no counterpart in the others. */
+    if (launch->has_other_nodes && is_in_interactive_shell(reader))
+        launch->has_other_nodes = launch->is_launched_in_company = launch->is_remainder = false;
     /* Up to 25.05 a node's only task is not told of its binding. */
     launch->is_remainder &=
         !env_find(env, "SLURMD_TRES_BIND SLURM_TRES_BIND SLURM_GPUS_PER_TASK") &&
