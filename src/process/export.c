@@ -54,16 +54,25 @@ static bool names_container(const char *word)
            (strstr(word, "apptainer") || strstr(word, "singularity") || strstr(word, ".sif"));
 }
 
+static bool has_expired(const char *name, const struct nesting *outer)
+{
+    for (const char *const *expired = outer->expired; *expired; expired++)
+        if (strcmp(*expired, name) == 0)
+            return true;
+    return false;
+}
+
 /* Apptainer also reads Singularity's prefix, and remarks on it unless both agree. The user's own
  * value for the container is kept, unless it only passed on the one that has now changed. */
-static bool forward(const char *name, char *const *presets)
+static bool forward(const char *name, const struct facts *facts)
 {
+    char *const *presets = facts->env;
     char names[2][128];
     const char *value = getenv(name), *before = env_get(presets, name);
 
     text_format(names[0], sizeof names[0], "APPTAINERENV_%s", name);
     text_format(names[1], sizeof names[1], "SINGULARITYENV_%s", name);
-    for (size_t i = 0; i < LENGTH(names); i++) {
+    for (size_t i = 0; i < LENGTH(names) && !has_expired(name, &facts->launch.outer); i++) {
         const char *chosen = env_get(presets, names[i]);
 
         if (chosen && !(before && strcmp(chosen, before) == 0))
@@ -75,18 +84,17 @@ static bool forward(const char *name, char *const *presets)
 static bool forward_all(const struct placement *placement, const struct job *job)
 {
     const struct inherited_variable *kept = vendors[job->pool.vendor]->variables->inherited;
-    char *const *presets = job->facts->env;
     bool done = true;
 
     for (size_t i = 0; i < LENGTH(own_names); i++)
-        done &= forward(own_names[i], presets);
+        done &= forward(own_names[i], job->facts);
     for (unsigned i = 0; i < placement->variable_count; i++)
-        done &= forward(placement->variables[i].name, presets);
+        done &= forward(placement->variables[i].name, job->facts);
     /* Inside a rank that is placed already, these hold its GPU and its share. */
     for (; placement->gpus.count > 0 && kept && kept->name; kept++)
-        done &= forward(kept->name, presets);
+        done &= forward(kept->name, job->facts);
     if (placement->gpus.count > 0 && vendors[job->pool.vendor]->daemon)
-        done &= forward(vendors[job->pool.vendor]->daemon->variable, presets);
+        done &= forward(vendors[job->pool.vendor]->daemon->variable, job->facts);
     return done;
 }
 
