@@ -47,7 +47,9 @@ static bool *list_runs_gpurun(const struct part *parts, unsigned count, unsigned
 
     for (const struct part *part = parts; part < parts + count; part++)
         total += part->ranks ? part->ranks : UINT_MAX;
-    bool *runs = total == node_ranks ? calloc(node_ranks + 1, sizeof *runs) : NULL, *next = runs;
+    if (node_ranks == RANKS_UNKNOWN || total != node_ranks)
+        return NULL;
+    bool *runs = calloc(node_ranks, sizeof *runs), *next = runs;
 
     for (const struct part *part = parts; runs && part < parts + count; part++)
         for (unsigned rank = 0; rank < part->ranks; rank++)
