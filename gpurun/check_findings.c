@@ -86,6 +86,8 @@ static bool describe_node(struct evidence *evidence, const struct job *job,
     for (unsigned need = 0; evidence->is_whole_job && need < problem->need_count; need++)
         if (need != problem->own_need && !add_other_rank(evidence, job, need, err))
             return false;
+    /* Some parts of a job may use no GPU. */
+    evidence->is_whole_job &= job->parts == PARTS_ONE;
     evidence->is_mapped = facts->settings->gpu_map.length > 0;
     for (unsigned i = 0; i < job->pool.gpus.count; i++)
         idset_add(&evidence->job_gpus, job->pool.gpus.at[i]);

@@ -84,6 +84,7 @@ struct launch {
 
     enum gpu_lists lists;
     unsigned job_gpus;           /* how many a scheduler gave the ranks of this node, or 0 */
+    bool may_deal_closest;       /* private GPUs may follow the CPUs, and not the ranks' order */
     struct mapped_gpus *gpu_map; /* by rank */
     char gpu_rule[104];          /* the scheduler's words for `lists`, for messages */
     struct idset granted_gpus;   /* places in the rank's list that CTest granted, or empty */

@@ -232,10 +232,13 @@ static void count_parts(const struct reader *reader, const struct binding *bindi
         return;
     if (sees_all)
         parts_compare(binding->parts, count, launch);
-    launch->parts =
-        sees_all && !launch->some_lack_gpurun && !launch->differing_option && !binding->sways_cores
-            ? PARTS_MOVABLE
-            : PARTS_FIXED;
+    /* A count of cores that differs is a rank's own request, which sways no other. */
+    const bool agree =
+        !launch->differing_option || strcmp(launch->differing_option, "--cores") == 0;
+
+    launch->parts = sees_all && !launch->some_lack_gpurun && agree && !binding->sways_cores
+                        ? PARTS_MOVABLE
+                        : PARTS_FIXED;
 }
 
 static void mpirun_read_requests(struct reader *reader, struct launch *launch)

@@ -2,9 +2,9 @@
 
 #include "settings/option.h"
 
-/* Each changes what a rank leaves to the others. */
-static const char *const shared_options[] = {"--cores", "--gpu-ranks",     "--gpu-map",
-                                             "--cpus",  "--gpus-per-rank", "--reserve-cores"};
+/* Each changes what a rank leaves to the others; the last least. */
+static const char *const shared_options[] = {"--gpu-ranks", "--gpu-map",       "--gpus-per-rank",
+                                             "--cpus",      "--reserve-cores", "--cores"};
 
 /* A part with a mistake in its options says so itself. */
 static void hash_options(char *const *words, uint64_t hashes[LENGTH(shared_options)])

@@ -196,7 +196,8 @@ static bool slurm_read_gpu_binding(struct launch *launch, struct text bindings)
     struct text rule = {0};
 
     for (struct text binding; text_split(&bindings, '+', &binding);) {
-        text_skip(&binding, "gres/");
+        /* The prefix came with 23.11, as did that way of dealing. */
+        launch->may_deal_closest |= text_skip(&binding, "gres/");
         if (!rule.length && text_skip(&binding, "gpu:")) {
             text_skip(&binding, "verbose,");
             rule = binding;
