@@ -152,8 +152,9 @@ static int launch(struct facts *facts, struct settings *settings, struct error *
 
     if (facts->command.is_launcher && !settings->lease_slots) {
         error_set(err,
-                  "%.100s starts ranks itself, so nothing was placed; the order is: %.100s "
-                  "[its options] gpurun PROGRAM",
+                  "%.100s starts ranks itself, so nothing was placed; if it takes a program, the "
+                  "order is: %.100s [its options] gpurun PROGRAM; if not, leave gpurun out, or "
+                  "reserve GPUs for it with gpurun --lease",
                   *facts->command.argv, *facts->command.argv);
         return run_unplaced(settings, true, err);
     }

@@ -2,9 +2,7 @@
 #include "job/steps.h"
 
 #include "base/env.h"
-
-#include <ctype.h>
-#include <string.h>
+#include "job/places.h"
 
 unsigned job_own_threads(const struct job *job)
 {
@@ -18,13 +16,25 @@ unsigned job_common_threads(const struct job *job)
     return launch->threads_are_common ? job_own_threads(job) : launch->launchers_threads;
 }
 
+unsigned job_own_cores(const struct job *job)
+{
+    struct rank_list counts = job->facts->settings->cores;
+    unsigned cores = 0;
+
+    for (unsigned rank = 0; counts.length > 0 && rank <= job->facts->launch.rank; rank++)
+        core_counts_next(&counts, &cores);
+    return cores;
+}
+
 static bool openmp_names_cpus(char *const *env)
 {
-    struct text places = env_text(env, "OMP_PLACES");
-    const char *affinity = env_get(env, "KMP_AFFINITY");
+    for (unsigned i = 0; i < PLACE_VARIABLES; i++) {
+        const struct places places = places_read(env, i);
 
-    return (places.length > 0 && !isalpha((unsigned char)*places.start)) ||
-           env_find(env, "GOMP_CPU_AFFINITY") || (affinity && strcasestr(affinity, "proclist"));
+        if (idset_count(&places.cpus) > 0)
+            return true;
+    }
+    return false;
 }
 
 static const char *find_keep_reason(const struct job *job)
@@ -126,8 +136,9 @@ static const char *find_reason_to_stay(const struct job *job)
     unsigned cores;
     const struct idset cpus = job_cpus(job, problem->own_need, &cores);
 
-    if (idset_includes(&launch->own_cpus, &cpus) ? all_masks <= pool
-                                                 : all_masks < 2 * pool || job->parts != PARTS_ONE)
+    if (idset_includes(&launch->own_cpus, &cpus)
+            ? all_masks <= pool
+            : all_masks < 2 * pool || (job->parts != PARTS_ONE && !job->leaves_turn))
         return "other ranks may stay on the CPUs that the launcher gave them";
     if (job->plan.ranks[problem->own_need].is_far)
         return "the cores of its number are far from its GPU";
@@ -141,12 +152,14 @@ bool cpu_pool_confine(struct job *job, struct error *err)
     const struct launch *launch = &job->facts->launch;
     const bool may_differ =
         job->parts == PARTS_FIXED || (!job->peers.are_all && job->peers.ranks == RANKS_UNKNOWN);
+    /* With --cores, all ranks that were not bound take the cores of their numbers. */
+    const bool must_narrow =
+        job_own_cores(job) > 0 && idset_equal(&launch->own_cpus, &launch->job_cpus);
     const char *reason = NULL;
 
     if (job->plan.division == DIVISION_UNSAFE)
         reason = "moving it nearer to its GPU could put it on another rank's cores";
-    else if (may_differ && !job->keep_reason && launch->ranks > 1 &&
-             job->facts->settings->cores.length == 0)
+    else if (may_differ && !job->keep_reason && launch->ranks > 1 && !must_narrow)
         reason = find_reason_to_stay(job);
     if (!reason)
         return true;

@@ -22,6 +22,26 @@ static bool read_details(struct machine *machine, const struct settings *setting
     return !settings->nic || nic_read(machine, "", err);
 }
 
+/* A job of one program, whose first node the described one is. */
+static bool imagine_launch(struct launch *launch, const struct machine *machine,
+                           struct launch_override override, struct error *err)
+{
+    *launch = (struct launch){
+        .launcher = "none",
+        .rank = override.rank,
+        .ranks = override.ranks,
+        .job_ranks = calloc(override.ranks + 1, sizeof *launch->job_ranks),
+        .runs_alike = true,
+        .own_cpus = machine->allowed_cpus,
+        .job_cpus = machine->allowed_cpus,
+        .cpus_source = "the machine's description",
+        .threads_are_common = true,
+    };
+    for (unsigned rank = 0; launch->job_ranks && rank < launch->ranks; rank++)
+        launch->job_ranks[rank] = rank;
+    return launch->job_ranks || fail_memory(err);
+}
+
 static bool read_launch(struct facts *facts, bool for_library, struct error *err)
 {
     const struct settings *settings = facts->settings;
@@ -32,17 +52,8 @@ static bool read_launch(struct facts *facts, bool for_library, struct error *err
     if (shows_node(settings))
         override =
             (struct launch_override){true, 0, MAX(settings->plan_ranks, 1), .imagined = true};
-    if (facts->machine && facts->machine->described) {
-        *launch = (struct launch){
-            .launcher = "none",
-            .rank = override.rank,
-            .ranks = override.ranks,
-            .own_cpus = facts->machine->allowed_cpus,
-            .job_cpus = facts->machine->allowed_cpus,
-            .cpus_source = "the machine's description",
-        };
-        return true;
-    }
+    if (facts->machine && facts->machine->described)
+        return imagine_launch(launch, facts->machine, override, err);
     if (!launch_read(launch, facts->env, settings, override, err))
         return false;
     if (override.imagined)

@@ -285,9 +285,13 @@ void gpu_pool_choose(struct job *job)
             &(struct list_reading){facts->machine, facts->env, &job->notes, false, job->visible});
         if (facts->launch.lists != LISTS_COMMON)
             notes_claim(&job->notes, first_note);
+        const unsigned first_of_narrowing = job->notes.count;
+
         keep_scheduled(job);
         if (job->pool.listed > 0)
             narrow(job);
+        if (job_speaker_of_variables(job) == SPEAKER_SELF)
+            notes_claim(&job->notes, first_of_narrowing);
     }
 }
 

@@ -52,7 +52,7 @@ static bool pose_problem(struct job *job, struct error *err)
     problem->machine = job->facts->machine;
     problem->weights = settings->share_count ? settings->shares : NULL;
     /* In a job of parts, the option may be this one's alone. */
-    problem->uses_all_cores = settings->bind == BIND_ALL && job->parts == PARTS_ONE;
+    problem->uses_all_cores = settings->bind == BIND_ALL && launch->parts == PARTS_ONE;
     gpu_pool_choose(job);
     if (!cpu_pool_choose(job, err))
         return false;
@@ -65,8 +65,13 @@ static bool pose_problem(struct job *job, struct error *err)
             job_own_threads(job) ? MAX(job_own_threads(job), launch->cores_per_rank) : 0;
     if (settings->bind == BIND_ALL && !problem->uses_all_cores)
         problem->own_cores = IDSET_LIMIT;
+    if (launch->differing_option && job_own_cores(job)) {
+        problem->own_cores = job_own_cores(job);
+        /* Ranks that are not told apart would all take the same few. */
+        problem->own_cores_are_exact = !problem->others.exist;
+    }
     problem->assigns_nics = settings->nic && can_assign_nics(job);
-    return needs_list(job, err);
+    return needs_list(job, err) && parts_list_needs(job, err);
 }
 
 /* Ranks without GPUs may not run gpurun at all. */
@@ -84,7 +89,7 @@ bool job_plan(struct job *job, const struct facts *facts, struct error *err)
 {
     *job = (struct job){
         .facts = facts,
-        .parts = settings_describe_ranks(facts->settings) ? PARTS_ONE : facts->launch.parts,
+        .parts = parts_find(facts),
         .visible = choose_visible(facts),
     };
     if (!pose_problem(job, err) || !plan_make(&job->plan, &job->problem, err) ||
@@ -92,6 +97,7 @@ bool job_plan(struct job *job, const struct facts *facts, struct error *err)
         return false;
     job->speaker = find_speaker(job);
     site_review_gpus(job);
+    review_parts(job);
     review_gpus(job);
     job_review_daemon(job);
     if (!review_sharing(job, err))
@@ -128,11 +134,26 @@ struct idset job_cpus(const struct job *job, unsigned need, unsigned *cores)
     return cpus;
 }
 
+const char *job_obstacle_on_set(const struct job *job, unsigned set)
+{
+    const struct gpu_sets *sets = &job->problem.sets;
+    const unsigned gpu = sets->members.at[sets->at[set].first];
+    unsigned holders = 0;
+
+    for (unsigned i = 0; i < sets->members.count; i++)
+        holders += sets->members.at[i] == gpu;
+    if (sets->at[set].count > 1 || holders > 1)
+        return "a rank has several GPUs";
+    return job->peers.first_has_others && gpu == *job->pool.listed_gpus.at
+               ? "the scheduler may also give it to ranks that are near no GPU"
+               : NULL;
+}
+
 struct cu_share job_cu_share(const struct job *job, unsigned need, const struct gpu *gpu)
 {
     const struct rank_plan *rank = &job->plan.ranks[need];
 
-    if (!job->splits || rank->sharers < 2 || job->problem.sets.at[rank->gpu_set].count > 1)
+    if (!job->splits || rank->sharers < 2 || job_obstacle_on_set(job, rank->gpu_set))
         return (struct cu_share){0};
     return cu_share(
         gpu, (struct sharing){rank->slot, rank->sharers, job->overlap, job->problem.weights});

@@ -28,6 +28,7 @@ struct peers {
     unsigned rank, ranks;   /* this is number `rank` of them; RANKS_UNKNOWN if nothing tells */
     bool keep_list;         /* all of it may be meant for each rank */
     unsigned most_per_list; /* the most ranks that any list has, or 0 if that is not known to all */
+    bool first_has_others;  /* ranks with other lists may have the first GPU of this one */
     bool crowded;           /* ranks must be sharing GPUs, but it is not known which */
 };
 
@@ -43,6 +44,7 @@ struct job {
     const char *keep_reason; /* why ranks keep the CPUs they have, or NULL */
     bool cpus_passed_over;   /* --cpus names none of those */
     bool in_turn;            /* rank r takes set r mod their count */
+    bool leaves_turn;        /* but this one takes another, and other cores with it */
     bool splits;             /* ranks that share a GPU get parts of it */
     unsigned overlap;        /* and each may use so many times its part */
 

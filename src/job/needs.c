@@ -3,14 +3,9 @@
 
 #include <string.h>
 
-static bool has_roles(const struct settings *settings)
+bool settings_have_roles(const struct settings *settings)
 {
     return settings->gpu_ranks.range_count > 0 || settings->gpu_map.length > 0;
-}
-
-bool settings_describe_ranks(const struct settings *settings)
-{
-    return has_roles(settings) || settings->cores.length > 0;
 }
 
 static unsigned count_gpus_per_rank(struct job *job)
@@ -116,18 +111,55 @@ static struct core_request find_common_request(const struct job *job)
     };
 
     /* How many cores hold some CPUs depends on --no-smt, which may be one part's alone. */
-    if (job->parts != PARTS_ONE)
+    if (launch->parts != PARTS_ONE)
         request.cpus = 0;
     return request;
 }
 
-static struct core_span find_first_core(const struct topology *topology, const struct idset *cpus)
+/* The first `count` neighbouring cores that each have one of the CPUs, or none. */
+static struct core_span find_cores(const struct topology *topology, const struct idset *cpus,
+                                   uint16_t count)
 {
-    for (uint16_t core = 0; core < topology->count.cores; core++)
-        for (unsigned thread = 0; thread < topology->cores[core].threads; thread++)
-            if (idset_has(cpus, topology->os_cpus[topology->cores[core].first_thread + thread]))
-                return (struct core_span){core, 1};
+    const struct core_pool pool = {topology, .cpus = *cpus};
+
+    for (unsigned core = 0, found = 0; core < topology->count.cores; core++) {
+        found = core_pool_threads(&pool, core) > 0 ? found + 1 : 0;
+        if (found == count)
+            return (struct core_span){(uint16_t)(core + 1 - count), count};
+    }
     return (struct core_span){0};
+}
+
+static bool masks_are_private(const struct launch *launch)
+{
+    uint64_t cpus = 0;
+
+    for (unsigned rank = 0; rank < launch->mask_count; rank++) {
+        struct idset mask = launch_rank_cpus(launch, rank);
+
+        idset_intersect(&mask, &launch->job_cpus);
+        cpus += idset_count(&mask);
+    }
+    return launch->mask_count == launch->ranks && cpus <= idset_count(&launch->job_cpus);
+}
+
+/* A rank without a GPU may not run gpurun, and then stays in the mask that the launcher gave it.
+ * So that is where its cores are, if the mask is known to be its own and has enough. */
+static void pin_ranks_without_gpus(struct job *job)
+{
+    const struct launch *launch = &job->facts->launch;
+    struct problem *problem = &job->problem;
+
+    if (problem->keeps_cpus || !masks_are_private(launch))
+        return;
+    for (unsigned rank = 0; rank < problem->need_count; rank++) {
+        struct need *need = &problem->needs[rank];
+        struct idset mask = launch_rank_cpus(launch, rank);
+
+        idset_intersect(&mask, &problem->cores.cpus);
+        if (need->gpu_set == NO_GPUS)
+            need->pinned = find_cores(problem->cores.topology, &mask, need->request.cores);
+    }
 }
 
 static bool request_cores(struct job *job, struct error *err)
@@ -142,19 +174,50 @@ static bool request_cores(struct job *job, struct error *err)
         struct need *need = &problem->needs[i];
         const struct idset cpus =
             job->follows_cpus ? launch_rank_cpus(&job->facts->launch, i) : (struct idset){0};
-        unsigned count = has_roles(settings) && need->gpu_set == NO_GPUS;
+        unsigned count = settings_have_roles(settings) && need->gpu_set == NO_GPUS;
 
-        if (counts.length > 0 && core_counts_next(&counts, &count))
+        if (counts.length > 0 && !job->facts->launch.differing_option &&
+            core_counts_next(&counts, &count))
             asked += count;
         need->request = count ? (struct core_request){0, (uint16_t)count, true} : common;
         if (job->follows_cpus)
-            need->pinned = find_first_core(problem->cores.topology, &cpus);
+            need->pinned = find_cores(problem->cores.topology, &cpus, 1);
     }
+    if (settings_have_roles(settings) && !job->facts->launch.outer.placed)
+        pin_ranks_without_gpus(job);
     if (problem->others.exist && problem->others.ranks > 0)
         asked = (uint64_t)problem->needs->request.cores * problem->others.ranks * (asked > 0);
-    return problem->keeps_cpus || asked <= problem->cores.count ||
-           fail(err, "--cores asks for %llu cores in all, but the job has %u here",
-                (unsigned long long)asked, problem->cores.count);
+    if (problem->keeps_cpus || asked <= problem->cores.count)
+        return true;
+    struct strbuf product = STRBUF(64);
+
+    if (settings->cores.for_all && asked > job_own_cores(job))
+        strbuf_add(&product, "", " (%u for each of %u %s)", job_own_cores(job),
+                   (unsigned)(asked / job_own_cores(job)),
+                   job->facts->lease_slots ? "slots" : "ranks");
+    return fail(err, "--cores asks for %llu cores in all%s, but the job has %u here",
+                (unsigned long long)asked, product.text, problem->cores.count);
+}
+
+/* Where the whole job is known to be here, a rank that it lacks is a slip. A plan's node may be
+ * the first of many. */
+static bool check_named_ranks(const struct job *job, struct error *err)
+{
+    const struct rank_set *set = &job->facts->settings->gpu_ranks;
+    const struct launch *launch = &job->facts->launch;
+
+    if (launch->has_other_nodes || !launch->job_ranks || *launch->job_ranks > 0 ||
+        (set->job_wide && !launch->is_launched_in_company))
+        return true;
+    for (unsigned i = 0; i < set->range_count; i++) {
+        const unsigned last =
+            set->ranges[i].last == UINT_MAX ? set->ranges[i].first : set->ranges[i].last;
+
+        if (last >= launch->ranks)
+            return fail(err, "--gpu-ranks names rank %u, but the ranks are 0 to %u", last,
+                        launch->ranks - 1);
+    }
+    return true;
 }
 
 /* A list that counts the node's ranks needs a plan of the whole node. */
@@ -178,9 +241,9 @@ static bool check_lists(const struct job *job, struct error *err)
     if (!job->peers.are_all)
         return fail(err,
                     "%s needs all ranks to have one list of GPUs, but this rank's may be its "
-                    "own; give the GPUs to the job and not to each task, or say with --ranks N "
-                    "that the list is common",
-                    option);
+                    "own; give the GPUs to the job and not to each task%s",
+                    option,
+                    launch->job_gpus ? "" : ", or say with --ranks N that the list is common");
     if (settings->gpu_ranks.job_wide && !launch->job_ranks)
         return fail(err,
                     "--gpu-ranks counts over the job, but %s does not say which of its ranks "
@@ -192,7 +255,8 @@ static bool check_lists(const struct job *job, struct error *err)
     if (users == 0 && !settings->gpu_ranks.job_wide && !launch->has_other_nodes)
         return fail(err, "--gpu-ranks names none of the node's ranks, which are 0 to %u",
                     launch->ranks - 1);
-    return rank_list_check_length(&settings->gpu_map, "--gpu-map", launch->ranks, err) &&
+    return check_named_ranks(job, err) &&
+           rank_list_check_length(&settings->gpu_map, "--gpu-map", launch->ranks, err) &&
            rank_list_check_length(&settings->cores, "--cores", launch->ranks, err);
 }
 

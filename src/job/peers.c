@@ -80,15 +80,18 @@ static struct core_span socket_span(const struct topology *topology, unsigned co
     return span;
 }
 
-static struct core_span part_around(const struct job *job, unsigned at, enum part part)
+static struct core_span part_around_span(const struct topology *topology, struct core_span near,
+                                         enum part part)
 {
-    const struct topology *topology = &job->facts->machine->topology;
-    const struct core_span near = gpu_pool_near(job, at);
-
     if (near.count == 0 || part == PART_WIRED)
         return near;
     return part == PART_NUMA ? topology_numa_span(topology, near)
                              : socket_span(topology, near.first);
+}
+
+static struct core_span part_around(const struct job *job, unsigned at, enum part part)
+{
+    return part_around_span(&job->facts->machine->topology, gpu_pool_near(job, at), part);
 }
 
 /* The CPUs of that part of the node, if it can be the socket whose GPUs this rank was given: its
@@ -107,6 +110,14 @@ static bool find_socket(const struct job *job, enum part part, struct idset *cpu
     return gpus >= job->pool.listed && gpus - job->pool.listed <= lacking;
 }
 
+static bool cpus_meet(const struct idset *a, const struct idset *b)
+{
+    struct idset both = *a;
+
+    idset_intersect(&both, b);
+    return idset_count(&both) > 0;
+}
+
 /* How many ranks have a CPU in the part around each of this rank's GPUs. */
 static unsigned count_close_to_all(const struct job *job, enum part part)
 {
@@ -122,12 +133,39 @@ static unsigned count_close_to_all(const struct job *job, enum part part)
 
             topology_add_cpus(&job->facts->machine->topology,
                               part_around(job, job->pool.gpus.at[i], part), &near);
-            idset_intersect(&near, &mask);
-            close = idset_count(&near) > 0;
+            close = cpus_meet(&near, &mask);
         }
         count += close;
     }
     return count;
+}
+
+/* Slurm gives the job's first GPU to the ranks that are near none. There are such ranks if the
+ * others lie in more sockets than the job has other GPUs. `served` has the CPUs of this one. */
+static bool has_far_ranks(const struct job *job, enum part socket, struct idset served)
+{
+    const struct launch *launch = &job->facts->launch;
+    const struct topology *topology = &job->facts->machine->topology;
+    const struct node_gpus *node = &job->problem.others.gpus;
+    unsigned gpus = job->pool.listed;
+
+    for (unsigned rank = 0; rank < launch->mask_count; rank++) {
+        const struct idset mask = launch_rank_cpus(launch, rank);
+
+        for (unsigned place = 0; !cpus_meet(&mask, &served); place++) {
+            struct idset cpus = {0};
+
+            if (place == node->count)
+                return true;
+            topology_add_cpus(topology, part_around_span(topology, node->near[place], socket),
+                              &cpus);
+            if (cpus_meet(&mask, &cpus)) {
+                idset_unite(&served, &cpus);
+                gpus++;
+            }
+        }
+    }
+    return gpus > launch->job_gpus;
 }
 
 static bool find_closest_in(const struct job *job, enum part socket, struct peers *peers)
@@ -156,6 +194,7 @@ static bool find_closest_in(const struct job *job, enum part socket, struct peer
         if (across > 0 && across < peers->ranks)
             return false;
     }
+    peers->first_has_others = has_far_ranks(job, socket, near);
     return peers->ranks > 0;
 }
 
@@ -168,8 +207,8 @@ static bool find_closest(const struct job *job, struct peers *peers)
     return false;
 }
 
-/* Slurm gives out GPUs of their own in the order of the ranks. Whether no such choice among the
- * node's GPUs would leave each rank near its first. */
+/* Up to 23.02, Slurm gives out GPUs of their own in the order of the ranks. Whether no such choice
+ * among the node's GPUs would leave each rank near its first. */
 static bool must_be_misplaced(const struct job *job)
 {
     const struct launch *launch = &job->facts->launch;
@@ -289,7 +328,8 @@ void peers_find(struct job *job)
     others->exist = !job->peers.are_all || job->peers.ranks == RANKS_UNKNOWN;
     others->own_rank = launch->rank;
     others->ranks = job->peers.are_all ? job->peers.ranks : launch->ranks;
-    others->are_misplaced = launch->lists == LISTS_PRIVATE && must_be_misplaced(job);
+    others->are_misplaced =
+        launch->lists == LISTS_PRIVATE && !launch->may_deal_closest && must_be_misplaced(job);
     others->most_per_set = job->pool.anonymous ? 0 : job->peers.most_per_list;
     others->use_all_gpus = launch->job_gpus >= others->gpus.count;
     /* The scheduler knew all the ranks' GPUs when it chose their masks. */

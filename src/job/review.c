@@ -12,12 +12,21 @@ static const struct gpu *first_gpu(const struct job *job, unsigned need)
     return job_gpus(job, need, &gpus) ? &job->facts->machine->gpus[*gpus] : NULL;
 }
 
-/* The ranks of the fullest GPU set the pace of the whole job. */
-static void warn_of_uneven_gpus(struct job *job)
+static bool pool_is_uniform(const struct job *job)
 {
-    const struct gpu *gpus = job->facts->machine->gpus;
-    const struct rank_plan *fullest = NULL, *emptiest = NULL;
-    unsigned ranks = 0, fullest_need = 0;
+    const struct gpu *gpus = job->facts->machine->gpus, *first = &gpus[*job->pool.gpus.at];
+
+    for (unsigned i = 1; i < job->pool.gpus.count; i++)
+        if (gpus[job->pool.gpus.at[i]].device_id != first->device_id ||
+            gpus[job->pool.gpus.at[i]].cus != first->cus)
+            return false;
+    return true;
+}
+
+/* The ranks of the fullest GPU set the pace of the whole job. */
+static void warn_of_uneven_gpus(struct job *job, unsigned speaker)
+{
+    unsigned ranks = 0, most = 0, least = UINT_MAX;
 
     for (unsigned need = 0; need < job->problem.need_count; need++) {
         const struct rank_plan *rank = &job->plan.ranks[need];
@@ -25,22 +34,28 @@ static void warn_of_uneven_gpus(struct job *job)
         if (rank->gpu_set == NO_GPUS)
             continue;
         ranks++;
-        if (!fullest || rank->sharers > fullest->sharers)
-            fullest = rank, fullest_need = need;
-        if (!emptiest || rank->sharers < emptiest->sharers)
-            emptiest = rank;
+        most = MAX(most, rank->sharers);
+        least = MIN(least, rank->sharers);
     }
-    if (!fullest || fullest->sharers == emptiest->sharers)
-        return;
-    const struct gpu *like = first_gpu(job, fullest_need);
+    if (least < most && job->gpus_per_rank == 1 && pool_is_uniform(job))
+        notes_add(&job->notes, NOTE_WARNING, speaker,
+                  "%u ranks do not divide evenly among %u equal GPUs: some have %u and others %u",
+                  ranks, job->pool.gpus.count, most, least);
+}
 
-    for (unsigned i = 0; i < job->pool.gpus.count; i++)
-        if (gpus[job->pool.gpus.at[i]].device_id != like->device_id ||
-            gpus[job->pool.gpus.at[i]].cus != like->cus)
-            return;
-    note_warning(&job->notes,
-                 "%u ranks do not divide evenly among %u equal GPUs: some have %u and others %u",
-                 ranks, job->pool.gpus.count, fullest->sharers, emptiest->sharers);
+/* A scheduler tells how many GPUs all ranks have, but a rank sees only those of its own list. */
+static void warn_of_uneven_lists(struct job *job)
+{
+    const struct launch *launch = &job->facts->launch;
+
+    if (launch->job_gpus == 0 || launch->lists == LISTS_MAPPED || job->peers.are_all)
+        return;
+    if (launch->ranks > launch->job_gpus && launch->ranks % launch->job_gpus > 0 &&
+        pool_is_uniform(job))
+        note_warning(&job->notes, "%u ranks do not divide evenly among %u equal GPUs",
+                     launch->ranks, launch->job_gpus);
+    else if (job->peers.ranks != RANKS_UNKNOWN)
+        warn_of_uneven_gpus(job, 0);
 }
 
 void review_gpus(struct job *job)
@@ -54,14 +69,15 @@ void review_gpus(struct job *job)
         note_reason(&job->notes,
                     "the job's parts may differ, so GPUs are taken in turn and no CUs are "
                     "split; --gpu-ranks or --gpu-map tells which ranks use them");
+    if (sets > 0)
+        warn_of_uneven_lists(job);
     if (sets == 0 || job->problem.others.exist || job->parts != PARTS_ONE)
         return;
     if (job->facts->settings->gpu_map.length > 0) {
         note_reason(&job->notes, "the GPUs are those of --gpu-map");
         return;
     }
-    if (job->gpus_per_rank == 1)
-        warn_of_uneven_gpus(job);
+    warn_of_uneven_gpus(job, SPEAKER_NODE);
     for (unsigned need = 0; need < job->problem.need_count; need++)
         ranks -= job->plan.ranks[need].gpu_set == NO_GPUS;
     if (job->follows_cpus && !job->in_turn)
@@ -101,8 +117,11 @@ static bool check_weights(struct job *job, unsigned sharers, struct error *err)
 static void review_masks(struct job *job, unsigned need)
 {
     const struct gpu *gpu = first_gpu(job, need);
+    const char *obstacle = job_obstacle_on_set(job, job->plan.ranks[need].gpu_set);
 
-    if (gpu->grain == 0)
+    if (obstacle)
+        note_advice(&job->notes, "ranks share a GPU without dividing it: %s", obstacle);
+    else if (gpu->grain == 0)
         note_advice(&job->notes, "no CUs are split where their layout is not known");
     else if (job_cu_share(job, need, gpu).count == 0)
         note_advice(
@@ -134,7 +153,8 @@ static const char *find_obstacle_to_splitting(struct job *job)
 bool review_sharing(struct job *job, struct error *err)
 {
     const struct settings *settings = job->facts->settings;
-    bool shared = false;
+    const bool is_mapped = settings->gpu_map.length > 0;
+    unsigned most = 0;
 
     if (job->problem.sets.count == 0 || job->facts->launch.outer.placed)
         return true;
@@ -151,12 +171,17 @@ bool review_sharing(struct job *job, struct error *err)
 
         if (rank->slot > 0 || rank->gpu_set == NO_GPUS)
             continue;
-        if (!check_weights(job, rank->sharers, err))
+        most = MAX(most, rank->sharers);
+        if (!is_mapped && !check_weights(job, rank->sharers, err))
             return false;
         if (job->splits && masks && rank->sharers > (settings->share_count ? 1 : job->overlap))
             review_masks(job, need);
-        shared |= rank->sharers > 1;
     }
+    /* A map is made to give GPUs unequal numbers of ranks. */
+    if (is_mapped && !check_weights(job, most, err))
+        return false;
+    const bool shared = most > 1;
+
     if (shared && job->gpus_per_rank > 1 && settings->gpus_per_rank != ALL_GPUS &&
         !job->facts->lease_slots)
         note_warning(&job->notes, "%u ranks with %u GPUs each overlap on the %u that there are",
@@ -210,6 +235,22 @@ static void warn_if_kept_far(struct job *job)
               idset_format(&near_cpus, near, sizeof near), job->keep_reason);
 }
 
+static void warn_of_other_count(struct job *job)
+{
+    const unsigned asked = job_own_cores(job);
+    unsigned cores;
+
+    if (asked == 0 || job->facts->launch.outer.placed)
+        return;
+    job_cpus(job, job->problem.own_need, &cores);
+    if (cores != asked)
+        notes_add(&job->notes, NOTE_WARNING, SPEAKER_SELF,
+                  "--cores asks for %u, but the rank has %u core%s (%s)", asked, cores,
+                  plural(cores),
+                  job->keep_reason ? job->keep_reason
+                                   : "the others may not know of that; give all ranks one list");
+}
+
 void review_cores(struct job *job)
 {
     const struct problem *problem = &job->problem;
@@ -221,18 +262,24 @@ void review_cores(struct job *job)
                   "--cpus is passed over: it names none of the CPUs that the rank keeps (%s)",
                   job->keep_reason);
     if (*job->facts->launch.bad_fence.text)
-        note_warning(&job->notes, "%s", job->facts->launch.bad_fence.text);
+        notes_add(&job->notes, NOTE_WARNING, job_speaker_of_variables(job), "%s",
+                  job->facts->launch.bad_fence.text);
+    warn_of_other_count(job);
     if (job->keep_reason) {
         warn_if_kept_far(job);
         note_reason(&job->notes, "the rank keeps its CPUs: %s", job->keep_reason);
         return;
     }
-    note_reason(
-        &job->notes, "the pool is CPUs %s, from %s; each rank gets %u core%s first, then %s",
-        idset_format(&problem->cores.cpus, cpus, sizeof cpus), job->facts->launch.cpus_source,
-        first, plural(first),
-        problem->uses_all_cores || problem->sets.count == 0 ? "its part of the rest"
-                                                            : "its part of those near its GPU");
+    idset_format(&problem->cores.cpus, cpus, sizeof cpus);
+    if (job->facts->settings->cores.length > 0)
+        note_reason(&job->notes, "the pool is CPUs %s, from %s; each rank gets what --cores says",
+                    cpus, job->facts->launch.cpus_source);
+    else
+        note_reason(
+            &job->notes, "the pool is CPUs %s, from %s; each rank gets %u core%s first, then %s",
+            cpus, job->facts->launch.cpus_source, first, plural(first),
+            problem->uses_all_cores || problem->sets.count == 0 ? "its part of the rest"
+                                                                : "its part of those near its GPU");
     if (job->plan.division == DIVISION_BY_GPU)
         note_reason(&job->notes, "each GPU of the node has cores of its own, whoever uses it");
     if (job->plan.division == DIVISION_BY_RANK)

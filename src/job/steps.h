@@ -25,20 +25,39 @@ bool cpu_pool_confine(struct job *job, struct error *err);
 unsigned job_own_threads(const struct job *job);
 unsigned job_common_threads(const struct job *job);
 
+/* The cores that --cores gives this rank, or 0. */
+unsigned job_own_cores(const struct job *job);
+
 /* Whether a process that has the node to itself is to keep all the GPUs of its list. */
 bool gpu_pool_is_kept(const struct job *job);
 
 /* Fills job->peers and the problem's other ranks. */
 void peers_find(struct job *job);
 
-/* Whether options say what each rank needs, which makes it the same for all parts of the job. */
-bool settings_describe_ranks(const struct settings *settings);
+/* Whether options say which ranks use GPUs, which makes it the same for all parts of the job. */
+bool settings_have_roles(const struct settings *settings);
+
+/* What is left of the launch's parts, given what the options say of each rank. */
+enum parts parts_find(const struct facts *facts);
 
 /* Fills the problem's sets of GPUs and its needs. Fails if a list of them does not fit the job. */
 bool needs_list(struct job *job, struct error *err);
 
+/* Adds what is known of who runs gpurun, where some ranks may not. */
+bool parts_list_needs(struct job *job, struct error *err);
+
+/* Why that set of GPUs is not split where others are, or NULL. */
+const char *job_obstacle_on_set(const struct job *job, unsigned set);
+
+/* Who tells of a fault in a variable: a wrapper may have set it for this rank alone. */
+static inline unsigned job_speaker_of_variables(const struct job *job)
+{
+    return job->facts->launch.runs_alike ? SPEAKER_NODE : SPEAKER_SELF;
+}
+
 /* Each adds the notes on one part of the plan. */
 void site_review_gpus(struct job *job);
+void review_parts(struct job *job);
 void review_gpus(struct job *job);
 bool review_sharing(struct job *job, struct error *err);
 void review_cores(struct job *job);

@@ -2,8 +2,7 @@
 #include "job/steps.h"
 
 #include "base/env.h"
-
-#include <string.h>
+#include "job/places.h"
 
 /* The need with the fewest cores among those known to have this rank's threads. */
 static unsigned find_poorest(const struct job *job)
@@ -20,41 +19,23 @@ static unsigned find_poorest(const struct job *job)
     return poorest;
 }
 
-/* Only the CPUs that are spelt out count: those after a colon are lengths and strides. */
-static bool places_leave(const char *places, const struct idset *cpus)
+/* The runtime drops the whole list for one bad level. */
+static bool is_list_of_threads(struct text levels)
 {
-    for (const char *at = places; *(at += strcspn(at, "0123456789"));) {
-        bool is_cpu = at == places || !strchr(":!", at[-1]);
-        char *end;
-        unsigned long number = strtoul(at, &end, 10);
+    unsigned threads;
 
-        if (is_cpu && !(at - places > 1 && at[-1] == '-' && at[-2] == ':') &&
-            !idset_has(cpus, (unsigned)MIN(number, IDSET_LIMIT)))
-            return true;
-        at = end;
-    }
-    return false;
+    for (struct text level; text_split(&levels, ',', &level);)
+        if (!text_to_unsigned(level, &threads) || threads == 0)
+            return false;
+    return true;
 }
-
-/* The variable's value if it names CPUs by number, or NULL. */
-static const char *find_numbered_places(const struct job *job, const char *name)
-{
-    const char *places = env_get(job->facts->env, name);
-
-    return text_of(places).length == 0 ||
-                   strpbrk(places, "(abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
-               ? NULL
-               : places;
-}
-
-static const char *const place_variables[] = {"OMP_PLACES", "GOMP_CPU_AFFINITY"};
 
 void review_threads(struct job *job)
 {
     const struct launch *launch = &job->facts->launch;
     const struct text value = env_text(job->facts->env, "OMP_NUM_THREADS");
     const unsigned threads = job_own_threads(job);
-    const unsigned speaker = launch->runs_alike ? SPEAKER_NODE : SPEAKER_SELF;
+    const unsigned speaker = job_speaker_of_variables(job);
     /* Ranks that keep their CPUs have different ones. */
     const bool is_own = job->problem.others.exist || !launch->threads_are_common ||
                         (job->keep_reason && !idset_equal(&launch->own_cpus, &launch->job_cpus));
@@ -63,24 +44,28 @@ void review_threads(struct job *job)
 
     if (launch->outer.placed)
         return;
-    if (value.length > 0 && threads == 0)
+    if (value.length > 0 && !is_list_of_threads(value))
         notes_add(&job->notes, NOTE_WARNING, speaker,
                   "OMP_NUM_THREADS='%.*s' is not a number of threads", TEXT_QUOTE(value));
     if (threads > 1) {
-        const struct idset cpus = job_cpus(job, find_poorest(job), &cores);
+        const unsigned poorest = find_poorest(job);
+        const struct idset cpus = job_cpus(job, poorest, &cores);
+        const bool is_left_out =
+            job->problem.needs[poorest].gpu_set == NO_GPUS && job->pool.gpus.count > 0;
 
         if (cores > 0 && threads > idset_count(&cpus))
             notes_add(&job->notes, NOTE_WARNING, is_own ? SPEAKER_SELF : speaker,
-                      "OMP_NUM_THREADS=%u is more than the %u core%s (%u CPUs) of a rank", threads,
-                      cores, plural(cores), idset_count(&cpus));
+                      "OMP_NUM_THREADS=%u is more than the %u core%s (%u CPUs) of a rank%s",
+                      threads, cores, plural(cores), idset_count(&cpus),
+                      is_left_out ? " without a GPU; --cores can give it more" : "");
     }
-    for (size_t i = 0; i < LENGTH(place_variables); i++) {
-        const char *places = find_numbered_places(job, place_variables[i]);
+    for (unsigned i = 0; i < PLACE_VARIABLES; i++) {
+        const struct places places = places_read(job->facts->env, i);
 
-        if (places && places_leave(places, &job->problem.cores.cpus))
+        if (!idset_includes(&job->problem.cores.cpus, &places.cpus))
             notes_add(&job->notes, NOTE_WARNING, is_own ? SPEAKER_SELF : speaker,
-                      "%s='%.60s' names CPUs outside the mask, which is %s", place_variables[i],
-                      places, idset_format(&job->problem.cores.cpus, list, sizeof list));
+                      "%s='%.60s' names CPUs outside the mask, which is %s", places.name,
+                      places.value, idset_format(&job->problem.cores.cpus, list, sizeof list));
     }
 }
 
@@ -98,11 +83,12 @@ void advise_on_threads(struct job *job)
     if (!problem->others.exist && !problem->keeps_cpus && ranks > problem->cores.count)
         note_advice(&job->notes, "%u ranks share %u core%s", ranks, problem->cores.count,
                     plural(problem->cores.count));
-    for (size_t i = 0; i < LENGTH(place_variables); i++) {
-        const char *places = find_numbered_places(job, place_variables[i]);
+    for (unsigned i = 0; i < PLACE_VARIABLES; i++) {
+        const struct places places = places_read(job->facts->env, i);
 
-        if (places && !places_leave(places, &problem->cores.cpus) && job->facts->launch.ranks > 1)
+        if (idset_count(&places.cpus) > 0 && idset_includes(&problem->cores.cpus, &places.cpus) &&
+            job->facts->launch.ranks > 1)
             note_advice(&job->notes, "%s='%.60s' puts the threads of every rank on the same CPUs",
-                        place_variables[i], places);
+                        places.name, places.value);
     }
 }

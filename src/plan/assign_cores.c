@@ -53,9 +53,9 @@ static unsigned take_nearest(struct plan *plan, struct rank_plan *own,
 /* Follows problem->own_cores. The own rank is number `n` of the `ranks` that have the plan's first
  * `used` cores. The idle cores are divided alike by every rank that wants any. */
 static bool fit_own_rank(struct plan *plan, const struct problem *problem,
-                         struct rank_group *groups, unsigned count, unsigned n, unsigned used)
+                         const struct core_pool *pool, struct rank_group *groups, unsigned count,
+                         unsigned n, unsigned used)
 {
-    const struct core_pool *pool = &problem->cores;
     const struct rank_group group = group_of(problem, plan, problem->own_need);
     struct rank_plan *own = &plan->ranks[problem->own_need];
     const struct rank_plan had = *own;
@@ -72,9 +72,11 @@ static bool fit_own_rank(struct plan *plan, const struct problem *problem,
         near += core_cost(pool->topology, &group, cores[had.first_core + i]) < COST_FAR;
     own->first_core = used;
     own->core_count = 0;
-    unsigned wanted =
-        take_nearest(plan, own, pool->topology, &group, &cores[had.first_core], had.core_count,
-                     MAX(problem->own_cores, plan->fewest_cores > 1 ? near : had.core_count));
+    const unsigned kept = problem->own_cores_are_exact ? 0
+                          : plan->fewest_cores > 1     ? near
+                                                       : had.core_count;
+    unsigned wanted = take_nearest(plan, own, pool->topology, &group, &cores[had.first_core],
+                                   had.core_count, MAX(problem->own_cores, kept));
 
     for (unsigned i = 0; i < used; i++)
         topology_add_cpus(pool->topology, (struct core_span){cores[i], 1}, &taken);
@@ -92,7 +94,8 @@ static bool fit_own_rank(struct plan *plan, const struct problem *problem,
     return true;
 }
 
-/* Divides the pool among the ranks that have that set of GPUs, or with ANY_GPUS among all. */
+/* Divides the pool among the ranks that have that set of GPUs, or with ANY_GPUS among all that have
+ * no cores yet. */
 static bool divide_pool(struct plan *plan, const struct problem *problem,
                         const struct core_pool *pool, unsigned set, bool all)
 {
@@ -104,7 +107,7 @@ static bool divide_pool(struct plan *plan, const struct problem *problem,
     if (!keys || !groups)
         return false;
     for (unsigned i = 0; i < problem->need_count; i++)
-        if (set == ANY_GPUS || plan->ranks[i].gpu_set == set)
+        if (set == ANY_GPUS ? plan->ranks[i].core_count == 0 : plan->ranks[i].gpu_set == set)
             keys[ranks++] = rank_key(&problem->needs[i], &plan->ranks[i], i);
     qsort(keys, ranks, sizeof *keys, key_compare);
     for (unsigned n = 0; n < ranks; n++) {
@@ -127,8 +130,49 @@ static bool divide_pool(struct plan *plan, const struct problem *problem,
     plan->cores = owners.cores;
     owners.cores = NULL;
     return set != ANY_GPUS || problem->own_cores == 0 ||
-           problem->needs[problem->own_need].request.is_exact ||
-           fit_own_rank(plan, problem, groups, count, own, owners.first[ranks]);
+           (problem->needs[problem->own_need].request.is_exact && !problem->own_cores_are_exact) ||
+           fit_own_rank(plan, problem, pool, groups, count, own, owners.first[ranks]);
+}
+
+/* Pinned ranks get their cores, and the others divide the rest, unless that is too little. */
+static bool divide_around_pinned(struct plan *plan, const struct problem *problem)
+{
+    const struct topology *topology = problem->cores.topology;
+    struct idset cpus = problem->cores.cpus, taken = {0};
+    AUTO(core_pool) rest = {0};
+    unsigned pinned = 0, least = 0, used = 0;
+
+    for (const struct need *need = problem->needs; need < problem->needs + problem->need_count;
+         need++) {
+        topology_add_cpus(topology, need->pinned, &taken);
+        pinned += need->pinned.count;
+        least += need->pinned.count ? 0 : need->request.is_exact ? need->request.cores : 1;
+    }
+    idset_subtract(&cpus, &taken);
+    if (pinned > 0 && !core_pool_make(&rest, topology, &cpus))
+        return false;
+    if (least == 0 || least > rest.count)
+        return divide_pool(plan, problem, &problem->cores, ANY_GPUS, problem->uses_all_cores);
+    for (unsigned i = 0; i < problem->need_count; i++)
+        plan->ranks[i].core_count = problem->needs[i].pinned.count;
+    if (!divide_pool(plan, problem, &rest, ANY_GPUS, problem->uses_all_cores))
+        return false;
+    for (unsigned i = 0; i < problem->need_count; i++)
+        used = MAX(used, plan->ranks[i].first_core + plan->ranks[i].core_count);
+    uint16_t *cores = reallocarray(plan->cores, used + pinned, sizeof *cores);
+
+    if (!cores)
+        return false;
+    plan->cores = cores;
+    for (unsigned i = 0; i < problem->need_count; i++) {
+        const struct core_span span = problem->needs[i].pinned;
+
+        if (span.count > 0)
+            plan->ranks[i].first_core = used;
+        for (uint16_t core = span.first; span_has(span, core); core++)
+            cores[used++] = core;
+    }
+    return true;
 }
 
 bool assign_cores(struct plan *plan, const struct problem *problem)
@@ -138,7 +182,7 @@ bool assign_cores(struct plan *plan, const struct problem *problem)
     struct idset cpus;
 
     if (!problem->others.exist || problem->others.ranks == 0)
-        return divide_pool(plan, problem, &problem->cores, ANY_GPUS, problem->uses_all_cores);
+        return divide_around_pinned(plan, problem);
     if (!other_ranks_divide(problem, &problem->sets.at[own->gpu_set], &plan->division, &cpus) ||
         !core_pool_make(&part, problem->cores.topology, &cpus))
         return false;

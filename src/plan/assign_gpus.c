@@ -191,7 +191,7 @@ void assign_gpus(struct plan *plan, const struct problem *problem)
     for (unsigned i = 0; i < problem->need_count; i++)
         free_ranks += problem->needs[i].gpu_set == ANY_GPUS;
     count_ranks(problem, free_ranks, open);
-    if (problem->needs->pinned.count > 0)
+    if (problem->keeps_cpus && problem->needs->pinned.count > 0)
         assign_to_pinned(plan, problem, open);
     for (unsigned i = 0, next = 0; i < problem->need_count; i++) {
         unsigned set =

@@ -102,7 +102,9 @@ enum { ANY_GPUS = MAX_GPUS, NO_GPUS };
 struct need {
     unsigned gpu_set; /* a place in the sets, ANY_GPUS or NO_GPUS */
     struct core_request request;
-    struct core_span pinned; /* the cores that it stays on, if those of all ranks are known */
+    /* Where it stays. Either all ranks keep their CPUs, and this is its first core; or it has no
+     * GPUs, and is to have just these cores. Otherwise it is empty. */
+    struct core_span pinned;
 };
 
 /* Every GPU of the node, hidden or not, in an order that all ranks agree on. */
@@ -140,6 +142,7 @@ struct problem {
     /* How many cores the own rank would like. The others may not know of that, so it gets more only
      * from its part of the idle cores, and can only give up far ones. */
     unsigned own_cores;
+    bool own_cores_are_exact; /* it gives up near ones too */
     bool assigns_nics;
 };
 
