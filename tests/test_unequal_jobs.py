@@ -7,6 +7,7 @@ from harness import ENV, on
 from launch_models import (LAUNCHERS, Part, Rank, Step, all_cores, cores_of, launch, srun, truth)
 from nodes import WITNESS, got_from, typed
 from placed import PlacedCase, gpurun, whole_step
+from programs.workshop import OPENMP, ProgramCase
 
 
 class EveryMpi:
@@ -50,7 +51,15 @@ class OpenMpi4(EveryMpi, placed.OpenMpi4, PlacedCase):
 
 
 class OpenMpi5(EveryMpi, placed.OpenMpi5, PlacedCase):
-    pass
+    def test_ranks_stay_inside_a_list_of_cores_however_it_is_spelt(self):
+        cores = "8,9,10,11"
+        for line, env in ((f"--mapby pe-list={cores}", {}),
+                          (f"--prtemca hwloc_default_cpu_list {cores} --bindto core", {}),
+                          ("", {"PRTE_MCA_hwloc_default_cpu_list": cores})):
+            ranks = self.launch("frontier", f"-np 2 {line} gpurun APP", **env)
+            self.assertLessEqual({core for rank in ranks for core in self.cores(rank)},
+                                 {8, 9, 10, 11}, line)
+            self.assert_disjoint(ranks)
 
 
 class Mpich(EveryMpi, placed.Mpich, PlacedCase):
@@ -265,3 +274,17 @@ class Warnings(PlacedCase):
             said = self.node("mi300a").run(typed(line)).stderr
             self.assertIn(spelt, said)
             self.assertTrue(said.isascii() and said.rstrip().isprintable(), said)
+
+
+class Programs(ProgramCase):
+    def test_the_program_behind_other_commands_gets_its_xnack(self):
+        program = self.build(OPENMP, "-DUNIFIED --offload-arch=gfx90a")
+        plan = self.plan("frontier", 1, "env", "A=1", "nice", "-n", "5", program)
+        self.assertEqual(plan["ranks"][0]["env"]["HSA_XNACK"], "1")
+
+    def test_a_later_part_tells_that_its_program_is_for_another_gpu(self):
+        self.need("mpirun.mpich")
+        program = self.build(OPENMP, "--offload-arch=gfx942")
+        done = self.succeed(on("frontier", "mpirun.mpich", "-np", 1, "gpurun", "true", ":",
+                               "-np", 1, "gpurun", "-dryrun", program))
+        self.assertRegex(done.stderr, r"warning: the program is built for gfx942 .*\(rank 1 on ")
