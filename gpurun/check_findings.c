@@ -59,9 +59,13 @@ static void count_sharers(struct evidence *evidence, const struct job *job, bool
 
     IDSET_FOREACH (at, &evidence->ranks->gpus) {
         const struct gpu *gpu = &evidence->machine->gpus[at];
+        unsigned listed = 0;
 
+        /* The plan counts those with the same set, and in a map two sets can overlap. */
+        for (unsigned i = 0; i < evidence->rank_count; i++)
+            listed += idset_has(&evidence->ranks[i].gpus, at);
         evidence->gpus[at] = (struct gpu_evidence){
-            .processes = sharers,
+            .processes = MAX(sharers, listed),
             .max_processes = takes_turns ? 1 : gpu->max_processes,
             .sharing_cure = find_sharing_cure(job, gpu),
         };

@@ -85,6 +85,10 @@ class Checks(CheckCase):
         self.expect(0, "POOR", done, ["time-sliced", "kept the daemon from starting"])
         self.assertIn("MPS did not start", done.stderr)
 
+    def test_ranks_whose_sets_overlap_take_turns(self):
+        self.expect(0, "POOR", self.check("perlmutter", *rank(0, 3), "--gpu-map", "0,0+1,2+3"),
+                    ["time-sliced: 2 processes take turns on GPU 0"])
+
     def test_a_list_that_was_to_name_a_gpu_and_leaves_none_is_a_mismatch(self):
         for options in (), ("--as-is", ):
             for machine, name, past in [("frontier", "ROCR", "8"), ("frontier", "HIP", "8"),
