@@ -181,6 +181,28 @@ class Input(SummaryCase):
             mixed = "".join(f"{task}: {piece}\n" for _, task, piece in pieces)
             self.assertEqual(self.summary(mixed, status=1), self.clean)
 
+    def test_lines_that_open_mpi_cut_and_mixed_are_put_together(self):
+        for tag in "[1,{}]<stdout>:", "[1,{}]<stderr>:":
+            for size in range(30, 50):
+                pieces = sorted((start, task, text[start:start + size])
+                                for task, text in enumerate(self.LINES)
+                                for start in range(0, len(text), size))
+                mixed = "".join(tag.format(task) + piece for _, task, piece in pieces)
+                self.assertEqual(self.summary(mixed, status=1), self.clean)
+
+    def test_long_lines_of_many_ranks_come_through_open_mpi_with_tags(self):
+        """It passes them on in pieces of 2 or 4 KiB. Version 5 tags only a line's first."""
+        self.need("mpirun.openmpi")
+        if " 4." not in self.succeed(["mpirun.openmpi", "--version"]).stdout:
+            self.skipTest("mpirun.openmpi is not Open MPI 4")
+        home = self.scratch()
+        for rank in range(16):
+            with open(f"{home}/{rank}", "w") as file:
+                file.write(line(f"n{rank}", range(200 * rank, 200 * rank + 200)))
+        done = self.succeed(["mpirun.openmpi", "--tag-output", "--oversubscribe", "-np", "16", "sh",
+                             "-c", "cat $OMPI_COMM_WORLD_RANK"], cwd=home)
+        self.assertIn("3200 ranks on 16 nodes", self.summary(done.stdout))
+
     def test_a_long_line_comes_through_each_mpirun_with_labels(self):
         path = f"{self.scratch()}/line"
         with open(path, "w") as file:
@@ -200,6 +222,7 @@ class Input(SummaryCase):
             (f"3: {good[:90]}\n", "cut short"), (good[60:], "start is missing"),
             (good.replace("[0, 1]", "[0, progress 1]"), ""), (good.replace(" ", "\xa0"), ""),
             (good.replace('"format": 1', '"format": 2'), "format 2"),
+            (good.replace('"format": 1', '"format": null'), '"format" must hold'),
             (good.replace('"n007"', '""'), '"host" is missing'),
             (good.replace('"n007"', f'"{"n" * 256}"'), "255 bytes"),
             (good.replace("[6, 7]", "[6, 8192]"), "0 to 8191"),
@@ -214,7 +237,7 @@ class Input(SummaryCase):
                 self.assertEqual(self.summary("".join([self.LINES[0], damaged, *self.LINES[1:]]),
                                               status=125), self.clean)
                 self.assertRegex(self.said, rf"\Agpurun: stdin, line 2: .*{cause}.*\n"
-                                            r"gpurun: .* 1 damaged line\n\Z")
+                                            r"gpurun: .* 1 damaged line; .*--label.*\n\Z")
 
     def test_only_the_first_damaged_lines_are_named(self):
         self.summary((node(0)[:50] + "\n") * 1000, status=125)

@@ -44,7 +44,9 @@ static bool summarize(char *const *paths, bool whole, bool *has_findings, struct
     for (size_t i = 0; i < MIN(damages.count, NAMED_DAMAGES); i++)
         report("%s", damages.first[i].text);
     *has_findings = overview.hosts_with_findings > 0;
-    return damages.count == 0 || fail(err, "the summary leaves out %zu damaged line%s",
+    return damages.count == 0 || fail(err,
+                                      "the summary leaves out %zu damaged line%s; launchers mix "
+                                      "long lines, so use srun --label, or a file for each task",
                                       damages.count, plural((unsigned)damages.count));
 }
 

@@ -19,7 +19,7 @@
 enum { FIRST_BUFFER_SIZE = 1 << 16, LONGEST_LABEL = 64, MAX_UNFINISHED = MAX_HOSTS };
 
 /* A record that is being parsed. `srun --label` cuts a long line into several, each with the task's
- * label, and those of other tasks may come between them. */
+ * label, and those of other tasks may come between them. Open MPI 4 does so within one line. */
 struct unfinished {
     char label[LONGEST_LABEL];
     struct json_tokener *tokener;
@@ -136,11 +136,32 @@ static int compare_labels(const void *a, const void *b)
     return strcmp(a, b);
 }
 
-/* "12: ", as srun writes it. Empty if the line has nothing of the kind. */
+/* The first of Open MPI's tags, such as "[1,0]<stdout>:". If there is none, the empty end. */
+static struct text find_tag(struct text text)
+{
+    const size_t suffix = strlen("]<stdout>:");
+
+    for (const char *close; (close = memmem(text.start, text.length, "]<std", strlen("]<std")));) {
+        const size_t before = (size_t)(close - text.start);
+        const size_t reach = MIN(before, LONGEST_LABEL - suffix - 1);
+        const char *open = memrchr(close - reach, '[', reach);
+
+        if (open && text.length >= before + suffix && close[suffix - 1] == ':')
+            return (struct text){open, (size_t)(close - open) + suffix};
+        text = after(text, before + 1);
+    }
+    return after(text, text.length);
+}
+
+/* Such a tag, or "12: " as srun writes it. Empty if the line has nothing of the kind. */
 static struct text find_label(struct text line)
 {
-    const char *colon = memmem(line.start, MIN(line.length, LONGEST_LABEL - 1), ": ", 2);
+    const struct text head = {line.start, MIN(line.length, LONGEST_LABEL - 1)};
+    const struct text tag = find_tag(head);
+    const char *colon = memmem(head.start, head.length, ": ", 2);
 
+    if (tag.length > 0 && tag.start == line.start)
+        return tag;
     return (struct text){line.start, colon ? (size_t)(colon + 2 - line.start) : 0};
 }
 
@@ -209,7 +230,7 @@ static bool unfinished_continue(struct reader *reader, struct unfinished *record
     return true;
 }
 
-/* mpirun repeats a rank's label wherever it has cut a long line, and leaves the line whole. */
+/* Hydra repeats a rank's label wherever it has cut a long line, and leaves the line whole. */
 static struct json_object *parse_between_labels(struct reader *reader, struct text *rest,
                                                 struct text label)
 {
@@ -235,12 +256,12 @@ static struct json_object *parse_between_labels(struct reader *reader, struct te
 static bool read_records(struct reader *reader, struct text line, struct error *err)
 {
     const struct json_c *json = &reader->json;
-    const struct text srun_label = find_label(line);
+    const struct text task_label = find_label(line);
     struct text rest = line;
 
     for (const char *start; (start = find_record(rest));) {
         const struct text label = {rest.start, (size_t)(start - rest.start)};
-        const bool may_go_on = srun_label.length > 0 && start == line.start + srun_label.length;
+        const bool may_go_on = task_label.length > 0 && start == line.start + task_label.length;
         const bool may_repeat = label.length <= LONGEST_LABEL && *label.start == '[';
 
         rest = after(rest, label.length);
@@ -257,7 +278,7 @@ static bool read_records(struct reader *reader, struct text line, struct error *
         if (!looks_like_ours(rest))
             return true;
         if (fault == json_tokener_continue && may_go_on)
-            return unfinished_keep(reader, srun_label, rest.length, err);
+            return unfinished_keep(reader, task_label, rest.length, err);
         add_damage(reader, reader->line,
                    fault == json_tokener_continue ? "it is cut short"
                                                   : json->json_tokener_error_desc(fault));
@@ -268,11 +289,9 @@ static bool read_records(struct reader *reader, struct text line, struct error *
     return true;
 }
 
-static bool read_line(struct reader *reader, struct text line, struct error *err)
+/* A line, or as much of one as is from one task. */
+static bool read_part(struct reader *reader, struct text line, struct error *err)
 {
-    reader->line++;
-    line.length -= line.length > 0 && line.start[line.length - 1] == '\r';
-
     const struct text label = find_label(line), piece = after(line, label.length);
     struct unfinished *record = label.length > 0 ? unfinished_find(reader, label) : NULL;
 
@@ -281,6 +300,20 @@ static bool read_line(struct reader *reader, struct text line, struct error *err
     if (record && record->line > 0)
         return unfinished_continue(reader, record, piece, err);
     return read_records(reader, line, err);
+}
+
+static bool read_line(struct reader *reader, struct text line, struct error *err)
+{
+    reader->line++;
+    line.length -= line.length > 0 && line.start[line.length - 1] == '\r';
+    while (line.length > 0) {
+        const size_t length = (size_t)(find_tag(after(line, 1)).start - line.start);
+
+        if (!read_part(reader, (struct text){line.start, length}, err))
+            return false;
+        line = after(line, length);
+    }
+    return true;
 }
 
 /* Not getline(), which knows no limit. */

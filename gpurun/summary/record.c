@@ -114,14 +114,20 @@ static bool check_fields(const struct json_c *json, struct json_object *object,
 
 bool record_is_ours(const struct json_c *json, struct json_object *record)
 {
-    return json->json_object_get_type(field(json, record, "format")) == json_type_int &&
-           (field(json, record, "processes") || field(json, record, "findings"));
+    const bool has_processes = field(json, record, "processes"),
+               has_findings = field(json, record, "findings");
+
+    if (json->json_object_get_type(field(json, record, "format")) == json_type_int)
+        return has_processes || has_findings;
+    return has_processes && has_findings && field(json, record, "host");
 }
 
 bool record_check(const struct json_c *json, struct json_object *record, struct error *err)
 {
     struct json_object *format = field(json, record, "format");
 
+    if (json->json_object_get_type(format) != json_type_int)
+        return fail(err, "\"format\" must hold a whole number");
     if (json->json_object_get_int64(format) != FORMAT)
         return fail(err, "it has format %s, and this gpurun reads format %d", string(json, format),
                     FORMAT);
