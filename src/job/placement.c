@@ -200,9 +200,26 @@ static void hide_gpus(struct draft *draft)
 
         text_copy(list, sizeof list,
                   (struct text){variables->lists, strcspn(variables->lists, " ")});
-        if (gpu_list_of_vendor(draft->facts->machine, vendor).count > 0)
+        if (gpu_list_of_vendor(draft->facts->machine, vendor).count == 0)
+            continue;
+        if (variables->hide)
+            variables->hide(draft, vendor);
+        else
             draft_set(draft, list, "%s", variables->no_gpus ? variables->no_gpus : "");
     }
+}
+
+/* jax.distributed takes the device that has the local rank's number, which is not there. */
+static void offer_jax_devices(struct draft *draft)
+{
+    static const char name[] = "JAX_LOCAL_DEVICE_IDS";
+    const struct facts *facts = draft->facts;
+    const struct placement *placement = draft->placement;
+
+    if (facts->program.runs_libraries && facts->launch.ranks != 1 &&
+        draft->job->visible != VISIBLE_ALL && !env_find(facts->env, name))
+        for (unsigned nth = 0; nth < MIN(placement->gpus.count, placement->visible_count); nth++)
+            draft_append_number(draft, name, nth);
 }
 
 static void select_gpus(struct draft *draft)
@@ -218,6 +235,7 @@ static void select_gpus(struct draft *draft)
     variables->select(draft);
     if (idset_count(&draft->facts->launch.granted_gpus) > 0)
         renumber_grants(draft, &visible);
+    offer_jax_devices(draft);
 
     unsigned device =
         targets_device_number(draft->facts, &placement->runtime_gpus,
