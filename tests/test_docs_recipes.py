@@ -28,7 +28,7 @@ EXPECTED = {
     "JAX": [each(range(4), 16)],
     "vLLM and Ray": [[([0, 1], 32), ([2, 3], 32)]] * 2,
     "CTest": [],
-    "A profiler or debugger on some ranks": [each(range(8), 8)] * 2,
+    "A profiler or debugger on some ranks": [each(range(8), 8)] * 3,
     "Apptainer": [each(range(8), 8)],
     "LUMI and Frontier": [each(range(8), 8)],
     "El Capitan": [each(range(4), 21)],
