@@ -106,8 +106,11 @@ static bool make(gpurun_plan *made, const gpurun_machine *machine, int rank, int
         return false;
     if (made->settings.has_rank || made->settings.ranks)
         return fail(err, "--rank and --ranks are arguments of the call, not options");
-    if (made->settings.daemon == DAEMON_WANTED)
-        return fail(err, "--mps works only with the command, which starts the program");
+    if (made->settings.daemon == DAEMON_WANTED || made->settings.wrap || made->settings.watch)
+        return fail(err, "%s works only with the command, which starts the program",
+                    made->settings.wrap    ? "--wrap"
+                    : made->settings.watch ? "--watch"
+                                           : "--mps");
     made->settings.argv = no_program;
     made->settings.has_rank = true;
     made->settings.rank = (unsigned)rank;

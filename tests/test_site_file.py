@@ -161,6 +161,7 @@ class Reading(SiteCase):
                                 ("[node a]", "[host GLOB]"), ("[host a", "[host GLOB]"),
                                 ("[host a] --nic", "line of its own"), ("[gpu a,b]", "blanks"),
                                 ("[host nid[001-128]]", "one character"),
+                                ("[gpu gfx9* mi250x]", "'mi250x' is not a GPU's target"),
                                 (f"[host {'a' * 2000}]", "too long")]:
             with self.subTest(line[:30]):
                 path = self.write(f"[host no-such]\r\n--no-smt\r\n\r\n{line}\r\n")

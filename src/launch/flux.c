@@ -167,7 +167,8 @@ static bool flux_find_size(const struct reader *reader, struct launch *launch, s
         if (taskmap &&
             (ask_shell(env, reader->pids[0], rank, taskmap) || ask_instance(env, taskmap)))
             launch->ranks = flux_count_neighbours(taskmap, rank, NULL);
-        if (launch->ranks > 0 && (launch->job_ranks = calloc(launch->ranks, sizeof(unsigned))))
+        if (taskmap && launch->ranks > 0 &&
+            (launch->job_ranks = calloc(launch->ranks, sizeof(unsigned))))
             flux_count_neighbours(taskmap, rank, launch->job_ranks);
     }
     return true;

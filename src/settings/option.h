@@ -12,7 +12,6 @@ struct option_row {
     const char *value;
     const char *help;
     const char *heading; /* starts a new part of --help-all */
-    bool common;         /* --help shows it too */
 
     /* Members of struct settings that get a constant: each a bool, a number or an enumeration,
      * unless the constant is 0. An action comes first. */
@@ -21,6 +20,7 @@ struct option_row {
         int constant;
     } sets[3];
     int opposite; /* what the opposite option gives the first of them, if not its default */
+    bool common;  /* --help shows it too */
     /* Then the value, if there is one, is read into this member. */
     struct member member;
     bool (*read)(const struct choice *choice, void *member, struct error *err);

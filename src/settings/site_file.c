@@ -42,6 +42,20 @@ static bool is_host_list(const char *pattern)
     return strchr(pattern, ',');
 }
 
+/* A product's name would silently match no node. */
+static bool check_targets(const char *patterns, struct error *err)
+{
+    struct text rest = text_of(patterns);
+
+    for (struct text item; text_split(&rest, ' ', &item);)
+        if (strcspn(item.start, "*?[") >= item.length && vendor_of_target(item) == vendor_count)
+            return fail(err,
+                        "'%.*s' is not a GPU's target, such as gfx90a, sm_80 or pvc; gpurun "
+                        "--topo shows a node's",
+                        TEXT_QUOTE(item));
+    return true;
+}
+
 /* Makes *blank the start of the section's choices. Its targets are left in `patterns`. */
 static bool read_section(char *const *words, const char *host, struct choice *blank,
                          char patterns[MAX_PATTERNS_SIZE], struct error *err)
@@ -65,13 +79,13 @@ static bool read_section(char *const *words, const char *host, struct choice *bl
     text_copy(patterns, MAX_PATTERNS_SIZE, rest);
     if (is_host_list(patterns))
         return fail(err,
-                    "'%.100s' must be globs with blanks between them, such as nid00[1-3]* login?; "
+                    "'%.100s' must be globs with blanks between them, such as %s; "
                     "[ ] stands for one character",
-                    patterns);
+                    patterns, text_is(kind, "gpu") ? "gfx90a gfx94*" : "nid00[1-3]* login?");
     blank->targets = text_is(kind, "gpu") ? patterns : NULL;
     blank->ignored =
         blank->targets || !(matches(patterns, text_of(host)) || matches(patterns, short_host));
-    return true;
+    return !blank->targets || check_targets(patterns, err);
 }
 
 static bool read_lines(struct settings *settings, const char *text, const char *host,

@@ -112,6 +112,9 @@ TEST(the_library_takes_the_commands_options_by_name)
           strstr(error.text, "--no-smt"));
     CHECK(!gpurun_plan_make_with(machine, 0, 1, "--plan 2", &error));
     CHECK(!gpurun_plan_make_with(machine, 0, 2, "--rank 1", &error));
+    CHECK(!gpurun_plan_make_with(machine, 0, 1, "--wrap 0:gdb", &error) &&
+          strstr(error.text, "--wrap"));
+    CHECK(gpurun_bind_with(0, 1, "--watch", &error) == -1 && strstr(error.text, "--watch"));
     CHECK(gpurun_bind_with(0, 1, "--bind keep --no-smt", &error) == -1 &&
           strstr(error.text, "cannot go with"));
     gpurun_plan_free(plan);

@@ -80,6 +80,7 @@ bool trial_plan(struct trial *trial)
         return false;
     }
     trial->rank_count = trial->job.problem.need_count;
+    CHECK(trial->rank_count > 0);
     trial->ranks = calloc(trial->rank_count, sizeof *trial->ranks);
     CHECK(trial->ranks);
     memset(trial->ranks_on, 0, sizeof trial->ranks_on);
