@@ -24,7 +24,7 @@ REFUSALS = [
     ("--gpu-ranks 0-4", "names rank 4, but the ranks are 0 to 3"),
     ("--gpu-ranks 2,9-", "names rank 9, but the ranks are 0 to 3"),
     ("--cores 4,4", "has 2 items, but must have 4"),
-    ("--cores 25", "asks for 100 cores in all (25 for each of 4 ranks), but the job has 96"),
+    ("--cores 25", "100 cores in all, but the job has 96 here; that is 25 for each of 4 ranks"),
     ("--cores 1*3,94", "asks for 97 cores in all, but the job has 96"),
 ]
 
@@ -77,6 +77,11 @@ class Launches(PlacedCase):
         for items in "0+1,1,1", "0+1*3":
             ranks = self.run_all(one_program(f"--gpu-map {items}", 3))
             self.assertEqual([rank.cus for rank in ranks], [{}] * 3, items)
+
+    def test_items_that_overlap_on_a_time_sliced_gpu_get_a_warning(self):
+        for option, speakers in ("", [0]), ("--mps", [0]), ("--no-mps", []):
+            ranks = self.run_all(one_program(f"--gpu-map 0,0+1,1 {option}", 3, "perlmutter"))
+            self.assert_says(ranks, speakers, "different items of --gpu-map")
 
     def test_sloppy_lists_read_as_clean_ones(self):
         for sloppy, clean in (("--gpu-map ' 0 * 2, - ,2 + 3,\r'", "--gpu-map 0,0,-,2+3"),

@@ -192,11 +192,11 @@ static bool request_cores(struct job *job, struct error *err)
     struct strbuf product = STRBUF(64);
 
     if (settings->cores.for_all && asked > job_own_cores(job))
-        strbuf_add(&product, "", " (%u for each of %u %s)", job_own_cores(job),
+        strbuf_add(&product, "", "; that is %u for each of %u %s", job_own_cores(job),
                    (unsigned)(asked / job_own_cores(job)),
                    job->facts->lease_slots ? "slots" : "ranks");
-    return fail(err, "--cores asks for %llu cores in all%s, but the job has %u here",
-                (unsigned long long)asked, product.text, problem->cores.count);
+    return fail(err, "--cores asks for %llu cores in all, but the job has %u here%s",
+                (unsigned long long)asked, problem->cores.count, product.text);
 }
 
 /* Where the whole job is known to be here, a rank that it lacks is a slip. A plan's node may be

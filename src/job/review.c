@@ -58,6 +58,22 @@ static void warn_of_uneven_lists(struct job *job)
         warn_of_uneven_gpus(job, 0);
 }
 
+/* A daemon serves the ranks of one set. */
+static void warn_of_overlapping_sets(struct job *job)
+{
+    const struct gpu_list *members = &job->problem.sets.members;
+    const struct settings *settings = job->facts->settings;
+
+    if (!job->pool.takes_turns ||
+        (settings->daemon != DAEMON_WANTED && settings->daemon != DAEMON_UNSAID))
+        return;
+    for (unsigned i = 0; i < members->count; i++)
+        if (gpu_list_find(members, members->at[i]) < i)
+            note_warning(&job->notes,
+                         "ranks share a GPU without dividing it: different items of --gpu-map name "
+                         "it, so its ranks are time-sliced, even with --mps");
+}
+
 void review_gpus(struct job *job)
 {
     const unsigned sets = job->problem.sets.count;
@@ -75,6 +91,7 @@ void review_gpus(struct job *job)
         return;
     if (job->facts->settings->gpu_map.length > 0) {
         note_reason(&job->notes, "the GPUs are those of --gpu-map");
+        warn_of_overlapping_sets(job);
         return;
     }
     warn_of_uneven_gpus(job, SPEAKER_NODE);
