@@ -74,7 +74,7 @@ class Steps(SlurmCase):
             "-N2 --exclusive --gres=gpu:8",
             f"srun -n17 -m arbitrary -w {hosts} --cpu-bind=none gpurun witness"))
         ranks = in_order(witnesses, "SLURM_PROCID")
-        self.assertEqual(said, [])
+        self.assertEqual(["12 ranks do not divide evenly" in line for line in said], [True])
         self.assertEqual(ranks, self.planned(12) + self.planned(5))
         self.assert_gpus_divided(ranks[:12])
 
@@ -85,7 +85,7 @@ class Steps(SlurmCase):
     def test_check_names_the_six_ranks_that_a_map_puts_in_the_wrong_numa_node(self):
         lines = self.shell.run(
             "srun -N1 -n8 -c16 --gres=gpu:8 --cpu-bind=map_cpu:1,9,17,25,33,41,49,57 "
-            "gpurun --strict -q --check && echo passed || true").splitlines()
+            "gpurun --as-is --strict -q --check && echo passed || true").splitlines()
         self.assertEqual(sorted(line.split()[1] for line in lines if ": POOR: far-gpu" in line),
                          list("014567"), lines)
         self.assertNotIn("passed", lines)
@@ -103,9 +103,10 @@ class Steps(SlurmCase):
                 **gpu_list(plain[part][0])))
 
     def test_a_batch_script_and_an_salloc_shell_are_one_process(self):
-        for job in sbatch("-n4 --gres=gpu:2", "gpurun witness"), "salloc -n4 gpurun witness":
+        for job, gpus in ((sbatch("-n4 --gres=gpu:2", "gpurun witness"), 2),
+                          ("salloc -n4 gpurun witness", 1)):
             witnesses, _ = self.run_job(job)
-            self.assertEqual([gpu["cu_bits"] for gpu in witnesses[0]["gpus"]], [None])
+            self.assertEqual([gpu["cu_bits"] for gpu in witnesses[0]["gpus"]], [None] * gpus)
             self.assertGreaterEqual(len(witnesses[0]["cpus"]), 4)
 
     def test_a_job_on_a_shared_node_stays_on_its_cpus_and_gpus(self):
