@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b))) /* -1, 0 or 1, for qsort() */
 #define PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
 /* Declares a struct x that x_free() releases at the end of its scope. */

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 /* A path that does not fit becomes the empty one, which names nothing. */
 #define SPELL_PATH(path, format)                                                                   \
@@ -58,4 +59,17 @@ void listing_free(struct listing *listing)
     for (size_t i = 0; i < listing->count; i++)
         free(listing->entries[i]);
     free(listing->entries);
+}
+
+bool file_write_all(int fd, const char *text)
+{
+    for (size_t left = strlen(text); left > 0;) {
+        ssize_t written = TEMP_FAILURE_RETRY(write(fd, text, left));
+
+        if (written < 0)
+            return false;
+        text += written;
+        left -= (size_t)written;
+    }
+    return true;
 }

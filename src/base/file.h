@@ -1,4 +1,4 @@
-/* The kernel's small files. */
+/* Files, above all the kernel's small ones. */
 #pragma once
 
 #include "base/common.h"
@@ -28,3 +28,6 @@ struct listing {
 /* A directory that cannot be read is empty. */
 struct listing file_list(const char *format, ...) PRINTF(1);
 void listing_free(struct listing *listing);
+
+/* False, with errno set, unless all of it was written. */
+bool file_write_all(int fd, const char *text);

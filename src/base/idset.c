@@ -41,6 +41,14 @@ bool idset_includes(const struct idset *set, const struct idset *subset)
     return true;
 }
 
+bool idset_overlaps(const struct idset *a, const struct idset *b)
+{
+    for (size_t i = 0; i < LENGTH(a->words); i++)
+        if (a->words[i] & b->words[i])
+            return true;
+    return false;
+}
+
 unsigned idset_count(const struct idset *set)
 {
     unsigned count = 0;

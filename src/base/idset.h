@@ -34,12 +34,21 @@ static inline void idset_add(struct idset *set, unsigned id)
         set->words[id / IDSET_WORD_BITS] |= 1UL << id % IDSET_WORD_BITS;
 }
 
+/* A set of one member, which lasts to the end of the block. */
+#define IDSET_OF(id) idset_with(&(struct idset){0}, id)
+static inline const struct idset *idset_with(struct idset *set, unsigned id)
+{
+    idset_add(set, id);
+    return set;
+}
+
 void idset_add_range(struct idset *set, unsigned first, unsigned count);
 void idset_unite(struct idset *set, const struct idset *other);
 void idset_intersect(struct idset *set, const struct idset *other);
 void idset_subtract(struct idset *set, const struct idset *other);
 bool idset_equal(const struct idset *a, const struct idset *b);
 bool idset_includes(const struct idset *set, const struct idset *subset);
+bool idset_overlaps(const struct idset *a, const struct idset *b);
 unsigned idset_count(const struct idset *set);
 
 /* The lowest member that is at least `from`, or IDSET_LIMIT. */

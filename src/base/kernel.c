@@ -10,6 +10,20 @@
 #define NUMA_FUNCTIONS(F) F(set_mempolicy) F(get_mempolicy)
 BUILD_LIBRARY(libnuma, NUMA_FUNCTIONS)
 
+double kernel_seconds(clockid_t clock)
+{
+    struct timespec now;
+
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+char *kernel_host_name(char zeroed[static HOST_NAME_MAX + 1])
+{
+    gethostname(zeroed, HOST_NAME_MAX + 1);
+    return zeroed;
+}
+
 bool kernel_get_cpus(pid_t pid, struct idset *cpus)
 {
     return sched_getaffinity(pid, sizeof *cpus, (cpu_set_t *)cpus) == 0;

@@ -1,11 +1,21 @@
-/* The kernel's CPU affinity and memory policy. Each call is false, with errno set, if refused. */
+/* The kernel's clocks, host name, CPU affinity and memory policy. */
 #pragma once
 
 #include "base/idset.h"
 
+#include <limits.h>
 #include <sys/types.h>
+#include <time.h>
 
 #define KERNEL_BOOT_ID "/proc/sys/kernel/random/boot_id"
+
+double kernel_seconds(clockid_t clock);
+
+/* This node's name, in a buffer that lasts to the end of the block. */
+#define HOST_NAME() kernel_host_name((char[HOST_NAME_MAX + 1]){""})
+char *kernel_host_name(char zeroed[static HOST_NAME_MAX + 1]);
+
+/* Each call below is false, with errno set, if it is refused. */
 
 /* pid 0 is the calling thread. */
 bool kernel_get_cpus(pid_t pid, struct idset *cpus);

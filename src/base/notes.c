@@ -1,5 +1,6 @@
 #include "base/notes.h"
 
+#include "base/array.h"
 #include "base/text.h"
 
 #include <stdarg.h>
@@ -19,13 +20,12 @@ void notes_add(struct notes *notes, enum note_kind kind, unsigned speaker, const
     for (unsigned i = 0; i < notes->count; i++)
         if (strcmp(notes->items[i].text, note.text) == 0)
             return;
-    struct note *items = realloc(notes->items, (notes->count + 1) * sizeof note);
-    if (!items) {
+    struct note *added = ARRAY_APPEND(notes->items, notes->count, &(struct error){0});
+
+    if (added)
+        *added = note;
+    else
         notes->incomplete = true;
-        return;
-    }
-    notes->items = items;
-    notes->items[notes->count++] = note;
 }
 
 void notes_claim(struct notes *notes, unsigned first)

@@ -1,7 +1,10 @@
 #include "base/proc.h"
 
+#include "base/array.h"
 #include "base/file.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <string.h>
 #include <sys/syscall.h>
 
@@ -42,6 +45,40 @@ bool proc_stat_read(struct proc_stat *stat, pid_t pid)
            proc_stat_parse(stat, line);
 }
 
+bool proc_has_ended(pid_t pid, uint64_t birth)
+{
+    struct proc_stat stat;
+
+    return !proc_stat_read(&stat, pid) || stat.birth != birth || stat.state == 'Z';
+}
+
+bool proc_descends(pid_t pid, pid_t ancestor)
+{
+    for (struct proc_stat stat = {.parent = pid}; stat.parent != ancestor;)
+        if (!proc_stat_read(&stat, stat.parent))
+            return false;
+    return true;
+}
+
+bool proc_has_open(pid_t pid, const char *patterns)
+{
+    char path[64];
+    DIR *files = opendir(text_format(path, sizeof path, "/proc/%d/fd", pid));
+    bool found = false, denied = false;
+
+    if (!files)
+        return false;
+    for (const struct dirent *file; !found && !denied && (file = readdir(files));) {
+        const ssize_t length = readlinkat(dirfd(files), file->d_name, path, sizeof path);
+
+        denied = length < 0 && errno == EACCES;
+        found = text_matches((struct text){path, (size_t)MAX(length, 0)}, patterns);
+    }
+    closedir(files);
+    errno = denied ? EACCES : 0;
+    return found;
+}
+
 int proc_open_pidfd(pid_t pid)
 {
     return (int)syscall(SYS_pidfd_open, pid, 0);
@@ -74,4 +111,38 @@ char **proc_read_words(pid_t pid, const char *file)
         words[i] = copy;
     words[count] = NULL;
     return words;
+}
+
+bool pids_add(struct pids *pids, pid_t pid, struct error *err)
+{
+    pid_t *added = ARRAY_APPEND(pids->items, pids->count, err);
+
+    if (added)
+        *added = pid;
+    return added;
+}
+
+bool pids_has(const struct pids *pids, pid_t pid)
+{
+    for (unsigned i = 0; i < pids->count; i++)
+        if (pids->items[i] == pid)
+            return true;
+    return false;
+}
+
+void pids_free(struct pids *pids)
+{
+    free(pids->items);
+}
+
+struct pids pids_list(const char *directory)
+{
+    AUTO(listing) names = file_list("%s", directory);
+    struct pids pids = {0};
+    unsigned pid;
+
+    for (size_t i = 0; i < names.count; i++)
+        if (text_to_unsigned(text_of(names.entries[i]->d_name), &pid))
+            pids_add(&pids, (pid_t)pid, &(struct error){0});
+    return pids;
 }

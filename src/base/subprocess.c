@@ -1,5 +1,7 @@
 #include "base/subprocess.h"
 
+#include "base/proc.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -95,4 +97,37 @@ bool subprocess_run(struct subprocess child, void *result, size_t size, struct e
     AUTO(shared) shared = {0};
 
     return subprocess_share(child, &shared, size, err) && memcpy(result, shared.memory, size);
+}
+
+int subprocess_detach(void)
+{
+    pid_t pid = fork();
+    int status = 0;
+    sigset_t all;
+
+    if (pid == 0) {
+        sigfillset(&all);
+        sigprocmask(SIG_SETMASK, &all, NULL);
+        setsid();
+        if ((pid = fork()) == 0)
+            return 0;
+        _exit(pid < 0 ? errno : 0);
+    }
+    if (pid < 0)
+        return -1;
+    TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
+    errno = WIFEXITED(status) ? WEXITSTATUS(status) : EINTR;
+    return status == 0 ? 1 : -1;
+}
+
+void subprocess_close_files(int kept)
+{
+    const int null = open("/dev/null", O_RDWR);
+    AUTO(pids) fds = pids_list("/proc/self/fd");
+
+    dup2(null, STDIN_FILENO);
+    dup2(null, STDOUT_FILENO);
+    for (unsigned i = 0; i < fds.count; i++)
+        if (fds.items[i] > STDERR_FILENO && fds.items[i] != kept)
+            close(fds.items[i]);
 }

@@ -27,3 +27,11 @@ void shared_free(struct shared *shared);
 
 /* Likewise, into the caller's memory. */
 bool subprocess_run(struct subprocess child, void *result, size_t size, struct error *err);
+
+/* As fork(), but the new process is in a session of its own, is not the caller's child, and has all
+ * signals blocked. Returns 0 there; in the caller 1, or -1 with errno set. */
+int subprocess_detach(void);
+
+/* For such a process: closes all descriptors above stderr but `kept`, and leads stdin and stdout to
+ * /dev/null. */
+void subprocess_close_files(int kept);

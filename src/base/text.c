@@ -86,6 +86,13 @@ bool text_to_unsigned(struct text text, unsigned *number)
     return true;
 }
 
+uint64_t text_number_after(const char *string, const char *key)
+{
+    const char *found = strstr(string, key);
+
+    return found ? strtoull(found + strlen(key), NULL, 10) : 0;
+}
+
 bool text_to_range(struct text text, unsigned *first, unsigned *last)
 {
     struct text low;

@@ -34,6 +34,9 @@ bool text_matches(struct text name, const char *patterns);
 bool text_to_u64(struct text text, uint64_t *number);
 bool text_to_unsigned(struct text text, unsigned *number);
 
+/* The decimal number that follows the first `key` in the string, or 0. */
+uint64_t text_number_after(const char *string, const char *key);
+
 /* "3" or "3-5"; false if it runs backwards. */
 bool text_to_range(struct text text, unsigned *first, unsigned *last);
 

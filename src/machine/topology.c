@@ -59,6 +59,17 @@ bool topology_refill(struct topology *topology, struct topology_counts count,
     return true;
 }
 
+unsigned topology_count_threads(const struct topology *topology, unsigned core,
+                                const struct idset *cpus)
+{
+    const uint16_t *os_cpus = &topology->os_cpus[topology->cores[core].first_thread];
+    unsigned count = 0;
+
+    for (unsigned thread = 0; thread < topology->cores[core].threads; thread++)
+        count += idset_has(cpus, os_cpus[thread]);
+    return count;
+}
+
 struct core_span topology_span_of_cpus(const struct topology *topology, const struct idset *cpus)
 {
     struct core_span span = {0};
@@ -98,8 +109,7 @@ bool topology_is_near(const struct topology *topology, struct core_span span,
     struct idset near = {0};
 
     topology_add_cpus(topology, topology_numa_span(topology, span), &near);
-    idset_intersect(&near, cpus);
-    return span.count == 0 || idset_count(&near) > 0;
+    return span.count == 0 || idset_overlaps(&near, cpus);
 }
 
 void topology_add_nodes(const struct topology *topology, struct core_span span, struct idset *set)
@@ -122,7 +132,7 @@ static uint64_t pci_number(struct pci_address a)
 
 int pci_compare(struct pci_address a, struct pci_address b)
 {
-    return (pci_number(a) > pci_number(b)) - (pci_number(a) < pci_number(b));
+    return COMPARE(pci_number(a), pci_number(b));
 }
 
 bool pci_parse(const char *text, struct pci_address *address)

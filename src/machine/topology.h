@@ -95,6 +95,10 @@ static inline bool span_is_local(const struct topology *topology, struct core_sp
     return span.count > 0 && span.count < topology->count.cores;
 }
 
+/* How many of the core's CPUs are in the set. */
+unsigned topology_count_threads(const struct topology *topology, unsigned core,
+                                const struct idset *cpus);
+
 /* The shortest span that holds the cores whose first threads are among the CPUs. */
 struct core_span topology_span_of_cpus(const struct topology *topology, const struct idset *cpus);
 
