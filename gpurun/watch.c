@@ -1,17 +1,16 @@
 /* --watch: a process beside the rank, which reports when the rank has ended. */
 #include "command.h"
 
-#include "base/file.h"
 #include "base/proc.h"
+#include "base/subprocess.h"
 #include "process/observe_watch.h"
 #include "view/findings.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/wait.h>
 
 /* One thread looks, and may hang in a driver. The other only waits for the rank's end: Slurm kills
  * what is left of a step a moment after its last task. */
@@ -45,10 +44,8 @@ static void write_report(FILE *out, struct judgement judgement)
     struct strbuf line = STRBUF(1000);
     const struct rank_evidence *rank = evidence->ranks;
     const bool is_sure = idset_count(&rank->gpus) > 0 || idset_count(&rank->given_gpus) == 0;
-    struct idset only = {0};
 
-    idset_add(&only, 0);
-    judgement_name_ranks(&line, evidence, &only);
+    judgement_name_ranks(&line, evidence, IDSET_OF(0));
     strbuf_add(&line, ": ", "%s: ",
                judgement.findings->count > 0 ? "POOR"
                : is_sure                     ? "ok"
@@ -78,36 +75,24 @@ static void conclude(void)
 static void await_end(int pidfd, uint64_t birth)
 {
     enum { POLLING_MILLISECONDS = 10 };
-    struct proc_stat stat;
 
     while (poll(&(struct pollfd){pidfd, POLLIN, 0}, 1, pidfd < 0 ? POLLING_MILLISECONDS : -1) <= 0)
-        if (!proc_stat_read(&stat, watcher.rank.pid) || stat.birth != birth || stat.state == 'Z')
+        if (proc_has_ended(watcher.rank.pid, birth))
             return;
 }
 
-/* A launcher waits for the rank's stderr to close, and so for the report. Any other file would keep
- * a pipeline waiting, or a lease held. */
-static void keep_only_stderr(int pidfd)
-{
-    AUTO(listing) files = file_list("/proc/self/fd");
-    const int null = open("/dev/null", O_RDWR);
-    unsigned fd;
-
-    dup2(null, STDIN_FILENO);
-    dup2(null, STDOUT_FILENO);
-    for (size_t i = 0; i < files.count; i++)
-        if (text_to_unsigned(text_of(files.entries[i]->d_name), &fd) && fd > STDERR_FILENO &&
-            (int)fd != pidfd)
-            close((int)fd);
-}
-
-static _Noreturn void run_watcher(int pidfd, uint64_t birth)
+/* It outlasts the signals that end the job, so as to report on it. */
+static _Noreturn void run_watcher(int own_pidfd, uint64_t birth)
 {
     enum { STACK_SIZE = 1 << 21 }; /* for a driver's library, whatever the rank's limit is */
+    /* One of the first three is free if the rank was started without it. */
+    const int pidfd = fcntl(own_pidfd, F_DUPFD, STDERR_FILENO + 1);
     pthread_attr_t attributes;
     pthread_t thread;
 
-    keep_only_stderr(pidfd);
+    /* A launcher waits for the rank's stderr to close, and so for the report. Any other file would
+     * keep a pipeline waiting, or a lease held. */
+    subprocess_close_files(pidfd);
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
     if (pthread_create(&thread, &attributes, follow, NULL) != 0)
@@ -115,23 +100,6 @@ static _Noreturn void run_watcher(int pidfd, uint64_t birth)
     await_end(pidfd, birth);
     conclude();
     _exit(EXIT_SUCCESS);
-}
-
-/* The watcher outlasts the signals that end the job, so as to report on it. */
-static _Noreturn void fork_watcher(int own_pidfd, uint64_t birth)
-{
-    /* One of the first three is free if the rank was started without it. */
-    const int pidfd = fcntl(own_pidfd, F_DUPFD, STDERR_FILENO + 1);
-    sigset_t all;
-
-    sigfillset(&all);
-    sigprocmask(SIG_SETMASK, &all, NULL);
-    setsid();
-    const pid_t pid = fork();
-
-    if (pid == 0)
-        run_watcher(pidfd, birth);
-    _exit(pid < 0 ? errno : 0);
 }
 
 static void describe_rank(struct rank_evidence *rank, const struct job *job,
@@ -142,16 +110,14 @@ static void describe_rank(struct rank_evidence *rank, const struct job *job,
     *rank = (struct rank_evidence){.pid = getpid(),
                                    .rank = job_rank <= INT_MAX ? (int)job_rank : NO_RANK,
                                    .planned_cpus = placement->cpus,
+                                   .given_gpus = gpu_list_members(&placement->gpus),
                                    .gpus_are_planned = !job->pool.anonymous};
-    for (unsigned nth = 0; nth < placement->gpus.count; nth++)
-        idset_add(&rank->given_gpus, placement->gpus.at[nth]);
 }
 
 bool watch_start(const struct job *job, const struct placement *placement, struct error *err)
 {
     AUTO_CLOSE int pidfd = proc_open_pidfd(getpid());
     struct proc_stat stat;
-    int status = 0;
 
     if (getpid() == 1)
         return fail(err, "--watch cannot outlast a container's first process; start the container "
@@ -163,12 +129,9 @@ bool watch_start(const struct job *job, const struct placement *placement, struc
     describe_rank(&watcher.rank, job, placement);
     watcher.result.rank = watcher.rank;
     watcher.result.cpus = placement->cpus;
-    const pid_t child = fork();
+    const int started = subprocess_detach();
 
-    if (child == 0)
-        fork_watcher(pidfd, stat.birth);
-    if (child > 0)
-        waitpid(child, &status, 0);
-    return (child > 0 && status == 0) || fail(err, "--watch cannot start a process: %s",
-                                              strerror(child < 0 ? errno : WEXITSTATUS(status)));
+    if (started == 0)
+        run_watcher(pidfd, stat.birth);
+    return started > 0 || fail(err, "--watch cannot start a process: %s", strerror(errno));
 }

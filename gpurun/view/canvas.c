@@ -1,5 +1,6 @@
 #include "view/canvas.h"
 
+#include "base/array.h"
 #include "base/text.h"
 
 #include <stdarg.h>
@@ -9,14 +10,10 @@
 /* Takes over mark.text, which is NULL if memory ran out. */
 static void canvas_append(struct canvas *canvas, struct mark mark)
 {
-    if (canvas->count == canvas->capacity) {
-        size_t capacity = MAX(2 * canvas->capacity, 256);
-        struct mark *marks = reallocarray(canvas->marks, capacity, sizeof *marks);
+    struct error ignored;
+    struct mark *added = mark.text ? ARRAY_APPEND(canvas->marks, canvas->count, &ignored) : NULL;
 
-        if (marks)
-            canvas->marks = marks, canvas->capacity = capacity;
-    }
-    if (!mark.text || canvas->count == canvas->capacity) {
+    if (!added) {
         free(mark.text);
         canvas->incomplete = true;
         return;
@@ -24,7 +21,7 @@ static void canvas_append(struct canvas *canvas, struct mark mark)
     text_make_printable(mark.text);
     if (mark.width == 0)
         mark.width = (unsigned)strlen(mark.text);
-    canvas->marks[canvas->count++] = mark;
+    *added = mark;
     canvas->lines = MAX(canvas->lines, mark.line + 1);
 }
 

@@ -30,7 +30,7 @@ struct mark {
 
 struct canvas {
     struct mark *marks;
-    size_t count, capacity;
+    unsigned count;
     unsigned lines;  /* the first line that is still empty */
     bool incomplete; /* memory ran out */
 };

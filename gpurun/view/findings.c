@@ -1,5 +1,7 @@
 #include "view/findings.h"
 
+#include "base/file.h"
+#include "base/kernel.h"
 #include "view/json.h"
 
 #include <errno.h>
@@ -7,14 +9,6 @@
 #include <string.h>
 
 enum { NAME_SIZE = 300 };
-
-#define HOST_NAME() host_name((char[HOST_NAME_MAX + 1]){""})
-static const char *host_name(char *buffer)
-{
-    gethostname(buffer, HOST_NAME_MAX);
-    text_make_printable(buffer);
-    return buffer;
-}
 
 /* Job-wide ranks and PIDs are too large for an idset. */
 static unsigned add_runs(struct strbuf *list, const struct evidence *evidence,
@@ -216,9 +210,11 @@ void judgement_write_json(FILE *out, struct judgement judgement)
 {
     const struct evidence *evidence = &judgement.observation->evidence;
     const char *separator = "";
+    char *host = HOST_NAME();
 
     fputs("{\"format\": 1, \"host\": ", out);
-    json_string(out, HOST_NAME());
+    text_make_printable(host);
+    json_string(out, host);
     fprintf(out, ", \"command\": \"%s\", \"processes\": [", judgement.command);
     for (unsigned at = 0; at < evidence->rank_count; at++)
         if (evidence->ranks[at].pid != 0) {
@@ -248,12 +244,5 @@ bool judgement_send(int fd, void (*write_text)(FILE *out, struct judgement judge
     write_text(out, judgement);
     if (fclose(out) != 0)
         return fail_memory(err);
-    for (size_t sent = 0; sent < size;) {
-        const ssize_t length = write(fd, text + sent, size - sent);
-
-        if (length < 0)
-            return fail(err, "cannot write the output: %s", strerror(errno));
-        sent += (size_t)length;
-    }
-    return true;
+    return file_write_all(fd, text) || fail(err, "cannot write the output: %s", strerror(errno));
 }

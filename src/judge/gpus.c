@@ -21,10 +21,7 @@ static bool gpus_are_equal(const struct gpu *a, const struct gpu *b)
 
 static bool has_left_its_gpus(const struct rank_evidence *rank)
 {
-    struct idset kept = rank->gpus;
-
-    idset_intersect(&kept, &rank->given_gpus);
-    return idset_count(&rank->given_gpus) > 0 && idset_count(&kept) == 0;
+    return idset_count(&rank->given_gpus) > 0 && !idset_overlaps(&rank->gpus, &rank->given_gpus);
 }
 
 void rule_other_gpu(const struct evidence *evidence, struct findings *findings)
@@ -34,7 +31,7 @@ void rule_other_gpu(const struct evidence *evidence, struct findings *findings)
 
         if (rank->gpus_are_planned && rank->had_time && idset_count(&rank->gpus) > 0 &&
             has_left_its_gpus(rank))
-            findings_add(findings, FINDING_MISMATCH, ONLY(at),
+            findings_add(findings, FINDING_MISMATCH, IDSET_OF(at),
                          "let nothing after gpurun change the list of GPUs, and run: gpurun "
                          "--visible own PROGRAM",
                          "it runs on %s, but gpurun gave it %s",
@@ -49,7 +46,7 @@ void rule_gpu_unused(const struct evidence *evidence, struct findings *findings)
         const struct rank_evidence *rank = &evidence->ranks[at];
 
         if (rank->had_time && idset_count(&rank->gpus) == 0 && has_left_its_gpus(rank))
-            findings_add(findings, FINDING_GPU_UNUSED, ONLY(at),
+            findings_add(findings, FINDING_GPU_UNUSED, IDSET_OF(at),
                          "build the program for this GPU (OMP_TARGET_OFFLOAD=MANDATORY stops a "
                          "fallback), or name the ranks that need one: gpurun --gpu-ranks LIST "
                          "PROGRAM",

@@ -71,9 +71,3 @@ const char *rules_name_gpus(struct strbuf *text, const struct machine *machine,
 
     return rules_name_set(text, "GPU", &indexes);
 }
-
-const struct idset *rules_only(struct idset *empty, unsigned id)
-{
-    idset_add(empty, id);
-    return empty;
-}

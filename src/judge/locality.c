@@ -38,10 +38,10 @@ static unsigned count_common(const struct idset *a, const struct idset *b)
 /* Threads whose mask reaches both into the home and out of it are where they were seen. */
 static struct idset threads_locate(const struct thread_evidence *threads, const struct home *home)
 {
-    bool straddles = count_common(&threads->cpus, &home->cpus) > 0 &&
-                     !idset_includes(&home->cpus, &threads->cpus);
+    bool straddles =
+        idset_overlaps(&threads->cpus, &home->cpus) && !idset_includes(&home->cpus, &threads->cpus);
 
-    return straddles && idset_has(&threads->cpus, threads->last_cpu) ? *ONLY(threads->last_cpu)
+    return straddles && idset_has(&threads->cpus, threads->last_cpu) ? *IDSET_OF(threads->last_cpu)
                                                                      : threads->cpus;
 }
 
@@ -63,15 +63,12 @@ static unsigned cores_count(const struct topology *topology, const struct idset 
 {
     unsigned count = 0;
 
-    for (const struct core *core = topology->cores; core < topology->cores + topology->count.cores;
-         core++)
-        for (unsigned thread = 0; thread < core->threads; thread++)
-            if (idset_has(cpus, topology->os_cpus[core->first_thread + thread])) {
-                count++;
-                if (nodes)
-                    idset_add(nodes, topology->numas[core->numa].os_node);
-                break;
-            }
+    for (unsigned core = 0; core < topology->count.cores; core++)
+        if (topology_count_threads(topology, core, cpus) > 0) {
+            count++;
+            if (nodes)
+                idset_add(nodes, topology->numas[topology->cores[core].numa].os_node);
+        }
     return count;
 }
 
@@ -103,7 +100,7 @@ static bool rank_is_far(const struct topology *topology, const struct rank_evide
         const struct idset place = threads_locate(&rank->threads[i], home);
 
         all += rank->threads[i].count;
-        if (count_common(&place, &home->cpus) == 0) {
+        if (!idset_overlaps(&place, &home->cpus)) {
             far += rank->threads[i].count;
             idset_unite(far_cpus, &place);
         }
@@ -131,7 +128,8 @@ void rule_far_gpu(const struct evidence *evidence, struct findings *findings)
             !rank_is_far(&machine->topology, rank, &home, &held, &cpus))
             continue;
         cores_count(&machine->topology, &cpus, &nodes);
-        findings_add(findings, FINDING_FAR_GPU, ONLY(i), "ask for cores at the GPU, " CURE_PLACE,
+        findings_add(findings, FINDING_FAR_GPU, IDSET_OF(i),
+                     "ask for cores at the GPU, " CURE_PLACE,
                      "it runs on %s in %s, but has %s in %s", NAMED("CPU", &cpus),
                      NAMED("NUMA node", &nodes), NAMED_GPUS(machine, &rank->gpus),
                      NAMED("NUMA node", &home.nodes));
@@ -193,12 +191,12 @@ static void judge_pages(const struct evidence *evidence, unsigned at, const stru
         }
     }
     if (all >= LEAST_BYTES && 2 * far > all)
-        findings_add(findings, FINDING_FAR_MEMORY, ONLY(at), cure,
+        findings_add(findings, FINDING_FAR_MEMORY, IDSET_OF(at), cure,
                      "%u of its %u MiB are in %s, but it has %s in %s", (unsigned)(far >> 20),
                      (unsigned)(all >> 20), NAMED("NUMA node", &far_nodes),
                      NAMED_GPUS(evidence->machine, &rank->gpus), NAMED("NUMA node", &home->nodes));
     else if (2 * count_common(&rank->policy_nodes, good_nodes) < idset_count(&rank->policy_nodes))
-        findings_add(findings, FINDING_FAR_MEMORY, ONLY(at), cure,
+        findings_add(findings, FINDING_FAR_MEMORY, IDSET_OF(at), cure,
                      "its memory policy names %s, but it has %s in %s",
                      NAMED("NUMA node", &rank->policy_nodes),
                      NAMED_GPUS(evidence->machine, &rank->gpus), NAMED("NUMA node", &home->nodes));

@@ -29,10 +29,6 @@ const char *rules_name_set(struct strbuf *text, const char *noun, const struct i
 const char *rules_name_gpus(struct strbuf *text, const struct machine *machine,
                             const struct idset *gpus);
 
-/* A set of one member, which lasts to the end of the block. */
-#define ONLY(id) rules_only(&(struct idset){0}, id)
-const struct idset *rules_only(struct idset *empty, unsigned id);
-
 #define CURE_PLACE                                                                                 \
     "give the launcher no list of CPUs (srun --cpu-bind=none, mpirun --bind-to none) and run: "    \
     "gpurun PROGRAM"

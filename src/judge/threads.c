@@ -83,13 +83,9 @@ static void masks_add_chains(struct masks *masks, struct error *err)
             continue;
         do {
             before = chain;
-            for (unsigned i = 0; i < count; i++) {
-                struct idset common = masks->items[i];
-
-                idset_intersect(&common, &chain);
-                if (idset_next(&common, 0) < IDSET_LIMIT)
+            for (unsigned i = 0; i < count; i++)
+                if (idset_overlaps(&masks->items[i], &chain))
                     idset_unite(&chain, &masks->items[i]);
-            }
         } while (!idset_equal(&before, &chain));
         idset_unite(&covered, &chain);
         masks_add(masks, chain, err);
@@ -145,7 +141,7 @@ void rule_crowded_threads(const struct evidence *evidence, struct findings *find
                     "run fewer threads (OMP_NUM_THREADS=%u), or ask for more cores and run: "
                     "gpurun --cores %u PROGRAM",
                     idset_count(&cpus), confined.threads);
-        findings_add(findings, FINDING_CROWDED_THREADS, ONLY(at), cure, "%s",
+        findings_add(findings, FINDING_CROWDED_THREADS, IDSET_OF(at), cure, "%s",
                      confined_describe(&STRBUF(200), &confined, &cpus));
     }
 }
@@ -205,7 +201,7 @@ void rule_moved_threads(const struct evidence *evidence, struct findings *findin
                 idset_unite(&cpus, &rank->threads[i].cpus);
             }
         if (moved > 0 && idset_count(&rank->planned_cpus) > 0)
-            findings_add(findings, FINDING_MISMATCH, ONLY(at),
+            findings_add(findings, FINDING_MISMATCH, IDSET_OF(at),
                          "turn the program's own pinning off (GROMACS: -pin off; OpenMP: no CPU "
                          "numbers in OMP_PLACES, GOMP_CPU_AFFINITY or KMP_AFFINITY)",
                          "%u busy thread%s moved to %s, but gpurun gave it %s", moved,

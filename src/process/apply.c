@@ -39,6 +39,7 @@ static bool set_variables(const struct placement *placement, const struct facts 
 {
     const struct launch *launch = &facts->launch;
     struct nested_program program = {
+        .gpus = gpu_list_members(&placement->gpus),
         .machine_gpus = facts->machine->gpu_count,
         .cpus = &placement->cpus,
         .boot_id = facts->machine->boot_id,
@@ -53,8 +54,6 @@ static bool set_variables(const struct placement *placement, const struct facts 
         program.lease_holder = lease_name_holder(holder);
     else if (launch->outer.leased || idset_count(&launch->granted_gpus) > 0)
         program.lease_holder = holder;
-    for (unsigned nth = 0; nth < placement->gpus.count; nth++)
-        idset_add(&program.gpus, placement->gpus.at[nth]);
     for (unsigned i = 0; i < placement->variable_count; i++) {
         const struct variable *variable = &placement->variables[i];
 

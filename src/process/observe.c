@@ -1,6 +1,6 @@
 #include "process/observe_parts.h"
 
-#include "base/array.h"
+#include "base/kernel.h"
 
 #include <time.h>
 
@@ -31,10 +31,7 @@ const char *observation_explain(const struct observation *observation, enum gap 
 
 double observe_now(void)
 {
-    struct timespec now;
-
-    clock_gettime(CLOCK_BOOTTIME, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+    return kernel_seconds(CLOCK_BOOTTIME);
 }
 
 void observe_sleep(double seconds)
@@ -43,26 +40,4 @@ void observe_sleep(double seconds)
 
     if (seconds > 0)
         nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
-}
-
-bool pids_add(struct pids *pids, pid_t pid, struct error *err)
-{
-    pid_t *added = ARRAY_APPEND(pids->items, pids->count, err);
-
-    if (added)
-        *added = pid;
-    return added;
-}
-
-bool pids_has(const struct pids *pids, pid_t pid)
-{
-    for (unsigned i = 0; i < pids->count; i++)
-        if (pids->items[i] == pid)
-            return true;
-    return false;
-}
-
-void pids_free(struct pids *pids)
-{
-    free(pids->items);
 }

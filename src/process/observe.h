@@ -2,6 +2,7 @@
  * sends them no signal. A process may end, exec or hand on its PID at any moment. */
 #pragma once
 
+#include "base/proc.h"
 #include "judge/judge.h"
 
 /* Evidence that could not be had. No finding rests on it. */
@@ -28,15 +29,6 @@ void observation_free(struct observation *observation);
 
 /* A sentence without a full stop, about "it". */
 const char *observation_explain(const struct observation *observation, enum gap gap);
-
-struct pids {
-    pid_t *items;
-    unsigned count;
-};
-
-bool pids_add(struct pids *pids, pid_t pid, struct error *err);
-bool pids_has(const struct pids *pids, pid_t pid);
-void pids_free(struct pids *pids);
 
 /* Looks for a second at this user's ranks and GPU processes; or, if `pids` are given, at those
  * among these processes and their descendants. *observation is zeroed but for the evidence's

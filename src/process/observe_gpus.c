@@ -53,36 +53,18 @@ void gpu_survey_count(const struct gpu_survey *survey, struct evidence *evidence
 
 enum device_use { DEVICE_CLOSED, DEVICE_OPEN, DEVICE_UNKNOWN };
 
-/* One vendor's files for computing can be another's for drawing. */
-static bool is_device_file(const struct machine *machine, const char *path)
-{
-    for (unsigned vendor = 0; vendor < vendor_count; vendor++)
-        if (vendors[vendor]->usage &&
-            text_matches(text_of(path), vendors[vendor]->usage->device_files) &&
-            (machine->hidden_gpus[vendor] > 0 || gpu_list_of_vendor(machine, vendor).count > 0))
-            return true;
-    return false;
-}
-
 static enum device_use device_use_of(const struct machine *machine, pid_t pid)
 {
-    char path[64];
-    DIR *files = opendir(text_format(path, sizeof path, "/proc/%d/fd", pid));
-    enum device_use use = DEVICE_CLOSED;
+    struct strbuf patterns = STRBUF(256);
 
-    if (!files)
-        return errno == EACCES ? DEVICE_UNKNOWN : DEVICE_CLOSED;
-    for (const struct dirent *file; use == DEVICE_CLOSED && (file = readdir(files));) {
-        const ssize_t length = readlinkat(dirfd(files), file->d_name, path, sizeof path - 1);
-
-        path[MAX(length, 0)] = '\0';
-        if (length < 0 && errno == EACCES)
-            use = DEVICE_UNKNOWN;
-        else if (is_device_file(machine, path))
-            use = DEVICE_OPEN;
-    }
-    closedir(files);
-    return use;
+    /* One vendor's files for computing can be another's for drawing. */
+    for (unsigned vendor = 0; vendor < vendor_count; vendor++)
+        if (vendors[vendor]->usage &&
+            (machine->hidden_gpus[vendor] > 0 || gpu_list_of_vendor(machine, vendor).count > 0))
+            strbuf_add(&patterns, " ", "%s", vendors[vendor]->usage->device_files);
+    if (proc_has_open(pid, patterns.text))
+        return DEVICE_OPEN;
+    return errno == EACCES ? DEVICE_UNKNOWN : DEVICE_CLOSED;
 }
 
 bool observe_may_use_gpu(const struct machine *machine, pid_t pid)

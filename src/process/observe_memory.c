@@ -5,19 +5,12 @@
 
 #include <string.h>
 
-static uint64_t number_after(const char *text, const char *key)
-{
-    const char *found = strstr(text, key);
-
-    return found ? strtoull(found + strlen(key), NULL, 10) : 0;
-}
-
 /* A file's pages lie wherever its first reader was. CUDA's pinned buffers are shared mappings of no
  * file, and "mapmax" shows if another process has them too. */
 static bool is_own_mapping(const char *line)
 {
     if (strstr(line, " anon="))
-        return number_after(line, " mapped=") <= 2 * number_after(line, " anon=");
+        return text_number_after(line, " mapped=") <= 2 * text_number_after(line, " anon=");
     return strstr(line, " file=/dev/zero") && !strstr(line, " mapmax=");
 }
 
@@ -25,7 +18,7 @@ static bool is_own_mapping(const char *line)
  * path's blanks escaped. */
 static void count_mapping(const char *line, const struct topology *topology, uint64_t *numa_bytes)
 {
-    const uint64_t page_size = number_after(line, " kernelpagesize_kB=") << 10;
+    const uint64_t page_size = text_number_after(line, " kernelpagesize_kB=") << 10;
 
     if (!is_own_mapping(line))
         return;
@@ -74,7 +67,7 @@ void observe_peak_memory(struct rank_evidence *rank, const struct pids *family)
         char status[4096];
 
         file_read(status, sizeof status, "/proc/%d/status", family->items[i]);
-        sum += number_after(status, "\nVmHWM:") << 10;
+        sum += text_number_after(status, "\nVmHWM:") << 10;
     }
     rank->peak_bytes = MAX(rank->peak_bytes, sum);
 }

@@ -125,7 +125,7 @@ static int compare_ranks(const void *first, const void *second)
     const struct order_item *a = first, *b = second;
 
     return a->launcher != b->launcher ? a->launcher - b->launcher
-           : a->rank != b->rank       ? (a->rank > b->rank) - (a->rank < b->rank)
+           : a->rank != b->rank       ? COMPARE(a->rank, b->rank)
                                       : a->pid - b->pid;
 }
 

@@ -46,20 +46,18 @@ static struct process *processes_find(const struct processes *all, pid_t pid)
 
 static bool processes_read(struct processes *all, struct error *err)
 {
-    AUTO(listing) names = file_list("/proc");
+    AUTO(pids) pids = pids_list("/proc");
 
-    for (size_t i = 0; i < names.count; i++) {
+    for (unsigned i = 0; i < pids.count; i++) {
         struct proc_stat stat;
-        unsigned pid;
 
-        if (!text_to_unsigned(text_of(names.entries[i]->d_name), &pid) ||
-            !proc_stat_read(&stat, (pid_t)pid))
+        if (!proc_stat_read(&stat, pids.items[i]))
             continue;
         struct process *process = ARRAY_APPEND(all->items, all->count, err);
 
         if (!process)
             return false;
-        *process = (struct process){.pid = (pid_t)pid, .stat = stat};
+        *process = (struct process){.pid = pids.items[i], .stat = stat};
     }
     FOREACH_PROCESS(process, all)
     {

@@ -21,7 +21,7 @@ struct watch {
     struct observation observation;
     struct watch_result result;
     struct pids family;
-    struct listing known;  /* /proc, when it was last listed */
+    struct pids known;     /* /proc, when it was last listed */
     uint64_t last_pids[2]; /* the latest PID on the node, at the last two looks */
     struct thread_counters counters;
     struct gpu_survey *survey;
@@ -36,7 +36,7 @@ static void watch_free(struct watch *watch)
 {
     observation_free(&watch->observation);
     pids_free(&watch->family);
-    listing_free(&watch->known);
+    pids_free(&watch->known);
     thread_counters_free(&watch->counters);
     free(watch->survey);
 }
@@ -46,9 +46,9 @@ static double cpu_seconds(void)
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-static int compare_names(const void *a, const void *b)
+static int compare_pids(const void *a, const void *b)
 {
-    return versionsort((const struct dirent **)a, (const struct dirent **)b);
+    return COMPARE(*(const pid_t *)a, *(const pid_t *)b);
 }
 
 /* Listing /proc takes milliseconds on a large node. A new PID shows there a moment later. */
@@ -79,23 +79,19 @@ static bool descends_from(pid_t pid, const struct pids *old, const struct pids *
 /* Only a process that is new since the last look is asked for its parent. */
 static bool update_family(struct watch *watch, struct error *err)
 {
-    AUTO(listing) before = watch->known;
+    AUTO(pids) before = watch->known;
     AUTO(pids) old = watch->family;
 
-    watch->known = file_list("/proc");
+    watch->known = pids_list("/proc");
     watch->family = (struct pids){0};
     for (size_t i = 0; i < watch->known.count; i++) {
-        struct dirent **entry = &watch->known.entries[i];
-        unsigned pid;
+        const pid_t pid = watch->known.items[i];
+        bool belongs = pids_has(&old, pid);
 
-        if (!text_to_unsigned(text_of((*entry)->d_name), &pid))
-            continue;
-        bool belongs = pids_has(&old, (pid_t)pid);
-
-        if (!belongs && !(before.count && bsearch(entry, before.entries, before.count,
-                                                  sizeof(struct dirent *), compare_names)))
-            belongs = descends_from((pid_t)pid, &old, &watch->family);
-        if (belongs && !pids_add(&watch->family, (pid_t)pid, err))
+        if (!belongs &&
+            !(before.count && bsearch(&pid, before.items, before.count, sizeof pid, compare_pids)))
+            belongs = descends_from(pid, &old, &watch->family);
+        if (belongs && !pids_add(&watch->family, pid, err))
             return false;
     }
     return true;

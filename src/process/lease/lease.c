@@ -1,5 +1,7 @@
 #include "process/lease/queue.h"
 
+#include "base/kernel.h"
+
 #include <errno.h>
 #include <math.h>
 #include <signal.h>
@@ -9,18 +11,10 @@
 /* The gate is held for a moment only, so a short time limit must not run out there. */
 static const double GATE_SECONDS = 10;
 
-static double clock_now(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 /* Sleeps until a descriptor stirs or the deadline comes. Waking early is harmless. */
 static bool sleep_until(struct pollfd *fds, unsigned count, double deadline)
 {
-    double milliseconds = (deadline - clock_now()) * 1000 + 1;
+    double milliseconds = (deadline - kernel_seconds(CLOCK_MONOTONIC)) * 1000 + 1;
 
     return poll(fds, count, (int)MAX(0, MIN(milliseconds, INT_MAX))) >= 0 || errno == EINTR;
 }
@@ -35,7 +29,7 @@ static int gate_take(int directory, double deadline)
 
         if (watch < 0 ? errno != ESRCH : !sleep_until(&(struct pollfd){watch, 0, 0}, 1, deadline))
             return -1;
-        if (clock_now() >= deadline) {
+        if (kernel_seconds(CLOCK_MONOTONIC) >= deadline) {
             errno = ETIMEDOUT;
             return -1;
         }
@@ -50,7 +44,8 @@ static bool try_once(struct queue *queue, const struct settings *settings, doubl
 {
     struct contender *contender = queue->contender;
     const struct lock_directory *directory = &contender->directory;
-    AUTO_CLOSE int gate = gate_take(directory->fd, MAX(deadline, clock_now() + GATE_SECONDS));
+    AUTO_CLOSE int gate =
+        gate_take(directory->fd, MAX(deadline, kernel_seconds(CLOCK_MONOTONIC) + GATE_SECONDS));
 
     if (gate < 0 && errno == ETIMEDOUT)
         return fail(err, "a stopped process has locked %.400s/" LOCK_GATE, directory->path);
@@ -72,7 +67,7 @@ static bool try_once(struct queue *queue, const struct settings *settings, doubl
                     "cannot wait for a second lease inside that of process %d; let the variable "
                     "GPURUN_PLACED through, and the first is used",
                     ancestor);
-    if (clock_now() >= deadline)
+    if (kernel_seconds(CLOCK_MONOTONIC) >= deadline)
         return fail(err, "no GPU slot came free within the %g s of --lease-timeout",
                     settings->lease_timeout);
     return queued || queue_join(queue) || lock_directory_fail(directory, err);
@@ -98,8 +93,9 @@ static bool contend(struct contender *contender, const struct settings *settings
                     const sigset_t *stop, void (*announce_wait)(const char *text), unsigned *taken,
                     struct error *err)
 {
-    double deadline =
-        settings->has_lease_timeout ? clock_now() + settings->lease_timeout : HUGE_VAL;
+    double deadline = settings->has_lease_timeout
+                          ? kernel_seconds(CLOCK_MONOTONIC) + settings->lease_timeout
+                          : HUGE_VAL;
     char text[512];
 
     for (;; announce_wait = NULL) {

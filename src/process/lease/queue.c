@@ -1,5 +1,6 @@
 #include "process/lease/queue.h"
 
+#include "base/array.h"
 #include "base/proc.h"
 
 #include <errno.h>
@@ -45,16 +46,6 @@ static int holder_watch(const struct holder *holder)
     return -1;
 }
 
-static bool holder_is_ancestor(const struct holder *holder)
-{
-    struct proc_stat stat = {.parent = getpid()};
-
-    while (stat.parent != (pid_t)holder->pid)
-        if (!proc_stat_read(&stat, stat.parent))
-            return false;
-    return holder_exists(holder);
-}
-
 /* The same in every process, whichever GPUs it can see. */
 static uint64_t gpu_identity(const struct contender *contender, unsigned at)
 {
@@ -77,15 +68,13 @@ static bool holder_has(const struct holder *holder, const struct contender *cont
 
 bool queue_watch(struct queue *queue, int fd, short events)
 {
-    struct pollfd *watches = reallocarray(queue->watches, queue->watch_count + 1, sizeof *watches);
+    struct pollfd *added = ARRAY_APPEND(queue->watches, queue->watch_count, &(struct error){0});
 
-    if (!watches) {
+    if (added)
+        *added = (struct pollfd){fd, events, 0};
+    else
         close(fd);
-        return false;
-    }
-    queue->watches = watches;
-    watches[queue->watch_count++] = (struct pollfd){fd, events, 0};
-    return true;
+    return added;
 }
 
 static bool clear_away(const struct queue *queue, const char *name)
@@ -216,7 +205,8 @@ pid_t queue_find_ancestor(const struct queue *queue, unsigned *slot)
     struct holder holder;
 
     for (size_t i = 0; i < queue->locks.count; i++) {
-        if (!holder_parse(queue->locks.entries[i]->d_name, &holder) || !holder_is_ancestor(&holder))
+        if (!holder_parse(queue->locks.entries[i]->d_name, &holder) ||
+            !proc_descends(getpid(), (pid_t)holder.pid) || !holder_exists(&holder))
             continue;
         for (*slot = 0; *slot < contender->slot_count; ++*slot)
             if (holder.layout == contender->layout && contender->slots[*slot].gpu_count == 1 &&
