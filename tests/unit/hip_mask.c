@@ -1,6 +1,6 @@
 #include "test.h"
 
-#include "vendor/amd/hip_mask.h"
+#include "vendor/amd/amd.h"
 
 #include <stdlib.h>
 #include <string.h>
