@@ -1,5 +1,5 @@
 /* One look at all ranks of the node. */
-#include "process/observe_ranks.h"
+#include "process/observe_parts.h"
 
 #include "base/subprocess.h"
 

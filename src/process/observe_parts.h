@@ -2,6 +2,8 @@
  * rank. */
 #pragma once
 
+#include "base/proc.h"
+#include "judge/evidence.h"
 #include "process/observe.h"
 #include "vendor/usage.h"
 
@@ -53,3 +55,45 @@ bool observe_gpus(struct observation *observation, unsigned at, const struct pid
 
 /* False if the process surely has no device file of a GPU open. */
 bool observe_may_use_gpu(const struct machine *machine, pid_t pid);
+
+/* observe_variables.c: what the variables with which a process started say of it. */
+
+struct rank_variables {
+    bool is_rank;      /* a launcher or gpurun started it, or one of its ancestors */
+    bool is_placed;    /* gpurun did */
+    bool is_mapped;    /* by --gpu-map */
+    uint64_t launched; /* a hash of what launchers say of the rank */
+    uint64_t identity; /* and of what gpurun says too */
+    unsigned ranks;    /* on the node; 0 if unknown */
+};
+
+struct rank_variables observe_identity(char *const *env);
+
+/* Fills in the rank's number, given_gpus, gpus_are_planned and planned_cpus. */
+void observe_variables(struct rank_evidence *rank, const struct machine *machine, char *const *env);
+
+/* The GPUs that the variables leave to a process. False if there is no such variable. */
+bool observe_visible_gpus(const struct machine *machine, char *const *env, struct idset *gpus);
+
+/* observe_ranks.c: sorts the node's processes into ranks. */
+
+struct found_rank {
+    struct pids family; /* the first is the one whose variables count */
+    struct proc_stat stat;
+    struct rank_variables variables;
+    pid_t launcher;   /* the parent of its topmost process */
+    bool is_readable; /* its variables are */
+    bool is_named;    /* the user asked for it */
+};
+
+struct found_ranks {
+    struct found_rank *items;
+    unsigned count;
+};
+
+/* A rank is a process that runs on a GPU, or else the topmost one with a rank's variables, together
+ * with the descendants that are neither. `pids` are those of observe_node(). The caller frees
+ * *ranks, also after a failure. */
+bool found_ranks_read(struct found_ranks *ranks, const struct machine *machine,
+                      const struct gpu_survey *survey, const struct pids *pids, struct error *err);
+void found_ranks_free(struct found_ranks *ranks);

@@ -1,4 +1,5 @@
-#include "process/observe_ranks.h"
+/* Sorts the node's processes into ranks. */
+#include "process/observe_parts.h"
 
 #include "base/array.h"
 #include "base/file.h"

@@ -1,4 +1,5 @@
-#include "process/observe_variables.h"
+/* What the variables with which a process started say of it. */
+#include "process/observe_parts.h"
 
 #include "launch/launcher.h"
 #include "vendor/variables.h"
