@@ -24,7 +24,7 @@ bool daemon_join(const struct job *job, unsigned need, const struct placement *p
 {
     const struct facts *facts = job->facts;
     const bool speaks = facts->settings->verbosity > VERBOSITY_QUIET;
-    const struct helper_daemon *daemon = vendors[job->pool.vendor]->daemon;
+    const struct vendor_daemon *daemon = vendors[job->pool.vendor]->daemon;
     struct error cause;
     char origin[ORIGIN_SIZE];
     bool is_first;

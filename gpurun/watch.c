@@ -12,8 +12,8 @@
 #include <pthread.h>
 #include <string.h>
 
-/* One thread looks, and may hang in a driver. The other only waits for the rank's end: Slurm kills
- * what is left of a step a moment after its last task. */
+/* One thread samples, and may hang in a driver. The other only waits for the rank's end: Slurm
+ * kills what is left of a step a moment after its last task. */
 static struct {
     const struct settings *settings;
     const struct machine *machine;

@@ -113,7 +113,7 @@ static void repeat(FILE *out, char character, size_t count)
         fputc_unlocked(character, out);
 }
 
-/* Starts the mark's look; false if it has none. */
+/* Starts the mark's colour; false if it has none. */
 static bool start_colour(FILE *out, const struct mark *mark)
 {
     bool owned = mark->kind == MARK_TILE || mark->kind == MARK_BAR;

@@ -136,11 +136,11 @@ static void draw_program(struct canvas *canvas, const char *name, const struct p
 }
 
 static void draw_notes(struct canvas *canvas, const struct notes *notes, enum note_kind kind,
-                       enum mark_kind look, const char *label)
+                       enum mark_kind style, const char *label)
 {
     for (unsigned i = 0; i < notes->count; i++)
         if (notes->items[i].kind == kind)
-            remark(canvas, look, label, notes->items[i].text);
+            remark(canvas, style, label, notes->items[i].text);
 }
 
 /* `cell` is for lists, which can be long. */

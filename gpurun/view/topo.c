@@ -62,7 +62,7 @@ static void topo_read_monitor(struct topo *topo, unsigned vendor, struct reading
     readings->count = 0;
     if (!monitor)
         return;
-    struct subprocess child = {monitor_ask, monitor, .seconds = monitor->patience, .silent = true};
+    struct subprocess child = {monitor_ask, monitor, .seconds = monitor->timeout, .silent = true};
 
     if (!subprocess_run(child, readings, sizeof *readings, &err))
         topo_note(topo, "no load or memory use from %s: %.400s", monitor->name, err.text);

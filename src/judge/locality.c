@@ -137,7 +137,7 @@ void rule_far_gpu(const struct evidence *evidence, struct findings *findings)
 }
 
 /* The nodes, and for each that has no memory those from which the kernel takes it instead. */
-static struct idset nodes_with_stand_ins(const struct topology *topology, const struct idset *nodes)
+static struct idset nodes_with_fallbacks(const struct topology *topology, const struct idset *nodes)
 {
     struct idset all = *nodes;
 
@@ -222,7 +222,7 @@ void rule_far_memory(const struct evidence *evidence, struct findings *findings)
             idset_count(&cpus) < topology->count.cpus)
             cores_count(topology, &cpus, &nodes);
         nodes_add_attached(topology, &nodes);
-        nodes = nodes_with_stand_ins(topology, &nodes);
+        nodes = nodes_with_fallbacks(topology, &nodes);
         judge_pages(evidence, i, &home, &nodes, findings);
     }
 }

@@ -16,17 +16,17 @@ struct confined {
 };
 
 /* The ranks first to first + count - 1, judged together. */
-struct suspects {
+struct rank_span {
     const struct evidence *evidence;
     unsigned first, count;
 };
 
-static struct confined confined_in(struct suspects suspects, const struct idset *cpus)
+static struct confined confined_in(struct rank_span span, const struct idset *cpus)
 {
     struct confined confined = {0};
 
-    for (unsigned at = suspects.first; at < suspects.first + suspects.count; at++) {
-        const struct rank_evidence *rank = &suspects.evidence->ranks[at];
+    for (unsigned at = span.first; at < span.first + span.count; at++) {
+        const struct rank_evidence *rank = &span.evidence->ranks[at];
         struct idset own = {0};
         unsigned count = 0;
 
@@ -93,23 +93,22 @@ static void masks_add_chains(struct masks *masks, struct error *err)
 }
 
 /* The CPUs for which one rank's threads, or else those of different ranks, have to wait. */
-static struct idset find_contested(struct suspects suspects, struct error *err)
+static struct idset find_contested(struct rank_span span, struct error *err)
 {
     AUTO(masks) masks = {0};
     struct idset contested = {0};
 
-    for (unsigned at = suspects.first; at < suspects.first + suspects.count; at++) {
-        const struct rank_evidence *rank = &suspects.evidence->ranks[at];
+    for (unsigned at = span.first; at < span.first + span.count; at++) {
+        const struct rank_evidence *rank = &span.evidence->ranks[at];
 
         for (unsigned i = 0; !rank->sleeps && i < rank->thread_count; i++)
             masks_add(&masks, rank->threads[i].cpus, err);
     }
     masks_add_chains(&masks, err);
     for (unsigned i = 0; i < masks.count; i++) {
-        const struct confined confined = confined_in(suspects, &masks.items[i]);
+        const struct confined confined = confined_in(span, &masks.items[i]);
 
-        if ((suspects.count == 1 ? confined.threads : confined.demand) >
-                idset_count(&masks.items[i]) &&
+        if ((span.count == 1 ? confined.threads : confined.demand) > idset_count(&masks.items[i]) &&
             (confined.unmeasured || confined.waiting >= LEAST_WAITING))
             idset_unite(&contested, &masks.items[i]);
     }
@@ -129,13 +128,13 @@ static const char *confined_describe(struct strbuf *text, const struct confined 
 void rule_crowded_threads(const struct evidence *evidence, struct findings *findings)
 {
     for (unsigned at = 0; at < evidence->rank_count; at++) {
-        const struct suspects suspects = {evidence, at, 1};
-        const struct idset cpus = find_contested(suspects, &findings->fault);
+        const struct rank_span span = {evidence, at, 1};
+        const struct idset cpus = find_contested(span, &findings->fault);
         char cure[sizeof findings->items->cure];
 
         if (idset_count(&cpus) == 0)
             continue;
-        const struct confined confined = confined_in(suspects, &cpus);
+        const struct confined confined = confined_in(span, &cpus);
 
         text_format(cure, sizeof cure,
                     "run fewer threads (OMP_NUM_THREADS=%u), or ask for more cores and run: "
@@ -165,15 +164,15 @@ static unsigned count_idle_cpus(const struct evidence *evidence)
 
 void rule_shared_cores(const struct evidence *evidence, struct findings *findings)
 {
-    const struct suspects suspects = {evidence, 0, evidence->rank_count};
+    const struct rank_span span = {evidence, 0, evidence->rank_count};
 
-    if (suspects.count < 2)
+    if (span.count < 2)
         return;
-    const struct idset cpus = find_contested(suspects, &findings->fault);
+    const struct idset cpus = find_contested(span, &findings->fault);
 
     if (idset_count(&cpus) == 0)
         return;
-    const struct confined confined = confined_in(suspects, &cpus);
+    const struct confined confined = confined_in(span, &cpus);
     const char *text = confined_describe(&STRBUF(200), &confined, &cpus);
     const unsigned idle = count_idle_cpus(evidence);
 

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-void gpu_survey_read(struct gpu_survey *survey, const struct machine *machine)
+void gpu_snapshot_read(struct gpu_snapshot *snapshot, const struct machine *machine)
 {
     for (unsigned vendor = 0; vendor < vendor_count; vendor++) {
         const struct vendor_usage *usage = vendors[vendor]->usage;
@@ -21,17 +21,17 @@ void gpu_survey_read(struct gpu_survey *survey, const struct machine *machine)
                 idset_add(&gpus, at);
         if (idset_count(&gpus) == 0)
             continue;
-        if (usage ? usage->read(machine, &gpus, &survey->clients, &cause)
+        if (usage ? usage->read(machine, &gpus, &snapshot->clients, &cause)
                   : fail(&cause, "gpurun cannot ask %s's driver", vendors[vendor]->name))
             continue;
-        survey->fault = cause;
-        idset_unite(&survey->clients.unread, &gpus);
+        snapshot->fault = cause;
+        idset_unite(&snapshot->clients.unread, &gpus);
     }
 }
 
-void gpu_survey_count(const struct gpu_survey *survey, struct evidence *evidence)
+void gpu_snapshot_count(const struct gpu_snapshot *snapshot, struct evidence *evidence)
 {
-    const struct gpu_clients *clients = &survey->clients;
+    const struct gpu_clients *clients = &snapshot->clients;
 
     for (unsigned at = 0; at < evidence->machine->gpu_count; at++) {
         const struct gpu *gpu = &evidence->machine->gpus[at];
@@ -91,10 +91,10 @@ static bool names_a_local_process(const struct machine *machine, const struct gp
 }
 
 /* Why a process that is in no list may still run on a GPU, or GAP_KINDS. */
-static enum gap find_doubt(const struct gpu_survey *survey, const struct machine *machine,
+static enum gap find_doubt(const struct gpu_snapshot *snapshot, const struct machine *machine,
                            pid_t pid)
 {
-    const struct gpu_clients *clients = &survey->clients;
+    const struct gpu_clients *clients = &snapshot->clients;
     const bool unread = idset_count(&clients->unread) > 0;
     const bool hidden = machine_count_hidden(machine) > 0;
 
@@ -108,22 +108,23 @@ static enum gap find_doubt(const struct gpu_survey *survey, const struct machine
     return GAP_KINDS;
 }
 
-bool gpu_survey_suspects(const struct gpu_survey *survey, const struct machine *machine, pid_t pid)
+bool gpu_snapshot_shows_use(const struct gpu_snapshot *snapshot, const struct machine *machine,
+                            pid_t pid)
 {
-    const struct gpu_clients *clients = &survey->clients;
+    const struct gpu_clients *clients = &snapshot->clients;
 
     for (unsigned i = 0; i < clients->count; i++)
         if (clients->at[i].pid == pid && clients->at[i].queues > 0 &&
             names_a_local_process(machine, &clients->at[i]))
             return !clients->at[i].is_server;
-    return find_doubt(survey, machine, pid) != GAP_KINDS &&
+    return find_doubt(snapshot, machine, pid) != GAP_KINDS &&
            device_use_of(machine, pid) == DEVICE_OPEN;
 }
 
 bool observe_gpus(struct observation *observation, unsigned at, const struct pids *family,
-                  const struct gpu_survey *survey)
+                  const struct gpu_snapshot *snapshot)
 {
-    const struct gpu_clients *clients = &survey->clients;
+    const struct gpu_clients *clients = &snapshot->clients;
     struct rank_evidence *rank = &observation->evidence.ranks[at];
     uint64_t bytes = 0;
 
@@ -140,15 +141,15 @@ bool observe_gpus(struct observation *observation, unsigned at, const struct pid
     }
     rank->gpu_bytes = MAX(rank->gpu_bytes, bytes);
     for (unsigned i = 0; idset_count(&rank->gpus) == 0 && i < family->count; i++) {
-        const enum gap gap = find_doubt(survey, observation->evidence.machine, family->items[i]);
+        const enum gap gap = find_doubt(snapshot, observation->evidence.machine, family->items[i]);
 
         if (gap == GAP_KINDS)
             continue;
         idset_add(&observation->gaps[gap], at);
         if (gap == GAP_DRIVER)
             error_set(&observation->driver_fault, "its GPU is unknown: %.400s",
-                      *survey->fault.text ? survey->fault.text
-                                          : "the driver does not list a GPU's processes");
+                      *snapshot->fault.text ? snapshot->fault.text
+                                            : "the driver does not list a GPU's processes");
         return false;
     }
     return true;

@@ -1,4 +1,4 @@
-/* One look at all ranks of the node. */
+/* One sample of all ranks of the node. */
 #include "process/observe_parts.h"
 
 #include "base/subprocess.h"
@@ -8,28 +8,28 @@
 static const double SAMPLING_SECONDS = 1;
 /* A rank without a GPU is taken to be starting while it is younger, or does not compute. */
 static const double STARTING_SECONDS = 10;
-enum { DRIVER_PATIENCE = 30 };
+enum { DRIVER_TIMEOUT = 30 };
 
-static bool survey_work(const void *machine, void *survey, struct error *err)
+static bool snapshot_take(const void *machine, void *snapshot, struct error *err)
 {
     (void)err;
-    gpu_survey_read(survey, machine);
+    gpu_snapshot_read(snapshot, machine);
     return true;
 }
 
-static void survey_in_child(struct gpu_survey *survey, const struct machine *machine)
+static void snapshot_take_in_child(struct gpu_snapshot *snapshot, const struct machine *machine)
 {
     const struct subprocess child = {
-        .work = survey_work, .input = machine, .seconds = DRIVER_PATIENCE, .silent = true};
+        .work = snapshot_take, .input = machine, .seconds = DRIVER_TIMEOUT, .silent = true};
     struct error cause;
 
-    if (machine->gpu_count == 0 || subprocess_run(child, survey, sizeof *survey, &cause))
+    if (machine->gpu_count == 0 || subprocess_run(child, snapshot, sizeof *snapshot, &cause))
         return;
-    error_set(&survey->fault, "asking the driver failed: %.400s", cause.text);
-    idset_add_range(&survey->clients.unread, 0, machine->gpu_count);
+    error_set(&snapshot->fault, "asking the driver failed: %.400s", cause.text);
+    idset_add_range(&snapshot->clients.unread, 0, machine->gpu_count);
 }
 
-/* One rank during the look. */
+/* One rank during the sample. */
 struct subject {
     const struct found_rank *found;
     struct thread_counters before;
@@ -49,7 +49,7 @@ static void subjects_free(struct subjects *subjects)
 }
 
 static bool subject_start(struct subject *subject, struct observation *observation,
-                          const struct gpu_survey *survey, struct error *err)
+                          const struct gpu_snapshot *snapshot, struct error *err)
 {
     const struct found_rank *found = subject->found;
     const unsigned at = observation->evidence.rank_count;
@@ -63,19 +63,19 @@ static bool subject_start(struct subject *subject, struct observation *observati
     rank->pid = found->family.items[0];
     memcpy(rank->name, found->stat.name, sizeof rank->name);
     observe_variables(rank, observation->evidence.machine, env);
-    subject->gpus_are_certain = observe_gpus(observation, at, &found->family, survey);
+    subject->gpus_are_certain = observe_gpus(observation, at, &found->family, snapshot);
     if (!found->is_readable)
         idset_add(&observation->gaps[GAP_PRIVATE], at);
     return thread_counters_read(&subject->before, &found->family, err);
 }
 
 static bool subject_finish(const struct subject *subject, struct observation *observation,
-                           unsigned at, double survey_time, struct error *err)
+                           unsigned at, double snapshot_time, struct error *err)
 {
     const struct found_rank *found = subject->found;
     struct rank_evidence *rank = &observation->evidence.ranks[at];
     AUTO(thread_counters) after = {0};
-    const double age = survey_time - (double)found->stat.birth / (double)sysconf(_SC_CLK_TCK);
+    const double age = snapshot_time - (double)found->stat.birth / (double)sysconf(_SC_CLK_TCK);
 
     if (!thread_counters_read(&after, &found->family, err) ||
         !observe_threads(rank, &subject->before, &after, err))
@@ -98,8 +98,8 @@ static bool has_ended(const struct subject *subject, const struct rank_evidence 
 }
 
 /* A batch script and a daemon that a rank has left behind have a rank's variables too. */
-static bool is_bystander(const struct subjects *subjects, const struct evidence *evidence,
-                         unsigned at)
+static bool only_inherits_rank(const struct subjects *subjects, const struct evidence *evidence,
+                               unsigned at)
 {
     const struct found_rank *found = subjects->items[at].found;
     const struct rank_evidence *rank = &evidence->ranks[at];
@@ -155,7 +155,8 @@ static bool keep_ranks(struct observation *kept, struct observation *all,
     for (unsigned at = 0; at < subjects->count; at++) {
         const struct rank_evidence *rank = &all->evidence.ranks[at];
 
-        if (!has_ended(&subjects->items[at], rank) && !is_bystander(subjects, &all->evidence, at))
+        if (!has_ended(&subjects->items[at], rank) &&
+            !only_inherits_rank(subjects, &all->evidence, at))
             order[count++] =
                 (struct order_item){subjects->items[at].found->launcher, rank->pid, rank->rank, at};
     }
@@ -181,12 +182,12 @@ static bool keep_ranks(struct observation *kept, struct observation *all,
 }
 
 static bool sample(struct observation *all, struct subjects *subjects,
-                   const struct gpu_survey *survey, double survey_time, struct error *err)
+                   const struct gpu_snapshot *snapshot, double snapshot_time, struct error *err)
 {
     const double start = observe_now();
 
     for (unsigned at = 0; at < subjects->count; at++)
-        if (!subject_start(&subjects->items[at], all, survey, err))
+        if (!subject_start(&subjects->items[at], all, snapshot, err))
             return false;
     for (unsigned at = 0; at < subjects->count; at++) {
         const struct pids *family = &subjects->items[at].found->family;
@@ -198,7 +199,7 @@ static bool sample(struct observation *all, struct subjects *subjects,
     if (subjects->count > 0)
         observe_sleep(start + SAMPLING_SECONDS - observe_now());
     for (unsigned at = 0; at < subjects->count; at++)
-        if (!subject_finish(&subjects->items[at], all, at, survey_time, err))
+        if (!subject_finish(&subjects->items[at], all, at, snapshot_time, err))
             return false;
     return true;
 }
@@ -207,28 +208,28 @@ bool observe_node(struct observation *observation, const struct pids *pids, char
                   struct error *err)
 {
     const struct machine *machine = observation->evidence.machine;
-    const double survey_time = observe_now();
-    AUTO_FREE struct gpu_survey *survey = calloc(1, sizeof *survey);
+    const double snapshot_time = observe_now();
+    AUTO_FREE struct gpu_snapshot *snapshot = calloc(1, sizeof *snapshot);
     AUTO(observation) all = {.evidence.machine = machine};
     AUTO(found_ranks) found = {0};
     AUTO(subjects) subjects = {0};
 
-    if (!survey)
+    if (!snapshot)
         return fail_memory(err);
-    survey_in_child(survey, machine);
-    gpu_survey_count(survey, &observation->evidence);
-    if (!found_ranks_read(&found, machine, survey, pids, err))
+    snapshot_take_in_child(snapshot, machine);
+    gpu_snapshot_count(snapshot, &observation->evidence);
+    if (!found_ranks_read(&found, machine, snapshot, pids, err))
         return false;
     subjects.items = calloc(found.count + 1, sizeof *subjects.items);
     if (!subjects.items)
         return fail_memory(err);
     for (; subjects.count < found.count; subjects.count++)
         subjects.items[subjects.count].found = &found.items[subjects.count];
-    if (!sample(&all, &subjects, survey, survey_time, err) ||
+    if (!sample(&all, &subjects, snapshot, snapshot_time, err) ||
         !keep_ranks(observation, &all, &subjects, env, err))
         return false;
     /* Nothing is known to idle where the driver does not tell. */
-    if (idset_count(&survey->clients.unread) > 0)
+    if (idset_count(&snapshot->clients.unread) > 0)
         observation->evidence.job_gpus = (struct idset){0};
     return true;
 }

@@ -34,24 +34,25 @@ bool observe_pages(struct rank_evidence *rank, const struct pids *family,
 void observe_peak_memory(struct rank_evidence *rank, const struct pids *family);
 
 /* observe_gpus.c: what all drivers tell. */
-struct gpu_survey {
+struct gpu_snapshot {
     struct error fault; /* why some GPUs are unread */
     struct gpu_clients clients;
 };
 
-/* Fills a zeroed survey, in this process. */
-void gpu_survey_read(struct gpu_survey *survey, const struct machine *machine);
+/* Fills a zeroed snapshot, in this process. */
+void gpu_snapshot_read(struct gpu_snapshot *snapshot, const struct machine *machine);
 
 /* Fills evidence->gpus. */
-void gpu_survey_count(const struct gpu_survey *survey, struct evidence *evidence);
+void gpu_snapshot_count(const struct gpu_snapshot *snapshot, struct evidence *evidence);
 
 /* Whether the process runs kernels; or may do so, where the drivers' lists cannot tell. */
-bool gpu_survey_suspects(const struct gpu_survey *survey, const struct machine *machine, pid_t pid);
+bool gpu_snapshot_shows_use(const struct gpu_snapshot *snapshot, const struct machine *machine,
+                            pid_t pid);
 
 /* Adds the family's GPUs to the rank at that place. False, with a gap noted, if it shows none and
- * the survey cannot prove that. */
+ * the snapshot cannot prove that. */
 bool observe_gpus(struct observation *observation, unsigned at, const struct pids *family,
-                  const struct gpu_survey *survey);
+                  const struct gpu_snapshot *snapshot);
 
 /* False if the process surely has no device file of a GPU open. */
 bool observe_may_use_gpu(const struct machine *machine, pid_t pid);
@@ -95,5 +96,6 @@ struct found_ranks {
  * with the descendants that are neither. `pids` are those of observe_node(). The caller frees
  * *ranks, also after a failure. */
 bool found_ranks_read(struct found_ranks *ranks, const struct machine *machine,
-                      const struct gpu_survey *survey, const struct pids *pids, struct error *err);
+                      const struct gpu_snapshot *snapshot, const struct pids *pids,
+                      struct error *err);
 void found_ranks_free(struct found_ranks *ranks);

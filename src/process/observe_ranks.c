@@ -89,7 +89,7 @@ static bool is_in_scope(struct process *process, const struct pids *pids)
 }
 
 static bool process_examine(struct process *process, const struct machine *machine,
-                            const struct gpu_survey *survey, struct error *err)
+                            const struct gpu_snapshot *snapshot, struct error *err)
 {
     AUTO_FREE char **env = proc_read_words(process->pid, "environ");
     char byte[2];
@@ -100,7 +100,7 @@ static bool process_examine(struct process *process, const struct machine *machi
     process->is_readable =
         *env || file_read(byte, sizeof byte, "/proc/%d/environ", process->pid) == 0;
     process->variables = observe_identity(env);
-    process->uses_gpu = gpu_survey_suspects(survey, machine, process->pid);
+    process->uses_gpu = gpu_snapshot_shows_use(snapshot, machine, process->pid);
     return true;
 }
 
@@ -178,7 +178,8 @@ static bool add_ranks(struct found_ranks *ranks, struct processes *all, const st
 }
 
 bool found_ranks_read(struct found_ranks *ranks, const struct machine *machine,
-                      const struct gpu_survey *survey, const struct pids *pids, struct error *err)
+                      const struct gpu_snapshot *snapshot, const struct pids *pids,
+                      struct error *err)
 {
     AUTO(processes) all = {0};
 
@@ -192,7 +193,7 @@ bool found_ranks_read(struct found_ranks *ranks, const struct machine *machine,
     /* Other audits, watchers and ranks that wait for a lease have a rank's variables too. */
     FOREACH_PROCESS(process, &all)
     if (strcmp(process->stat.name, self->stat.name) != 0 && is_in_scope(process, pids) &&
-        !process_examine(process, machine, survey, err))
+        !process_examine(process, machine, snapshot, err))
         return false;
     /* The shell around this audit is no rank, but what else it has started may be. */
     FOREACH_ANCESTOR(ancestor, self)

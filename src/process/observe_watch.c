@@ -7,11 +7,11 @@
 #include <string.h>
 #include <time.h>
 
-/* Seconds. A GPU runtime takes longer to start and end than lies between two looks for it. */
+/* Seconds. A GPU runtime takes longer to start and end than lies between two samples. */
 static const double FIRST_PAUSE = 0.01, SEARCHING_PAUSE = 0.1, LONGEST_SEARCHING_PAUSE = 0.5;
 static const double STEADY_PAUSE = 1, FIRST_WINDOW = 0.25, LONGEST_WINDOW = 1;
 static const double SHORTEST_RUN = 0.5; /* of which it is claimed that it used no GPU */
-/* The part of a CPU that counting pages may take, and the rest of the looking too. */
+/* The part of a CPU that counting pages may take, and the rest of the sampling too. */
 static const double BUDGET = 0.0025;
 /* A finding is told if it held for this part of the time; a short phase is no poor placement. */
 static const double LASTING = 1.0 / 3;
@@ -22,9 +22,9 @@ struct watch {
     struct watch_result result;
     struct pids family;
     struct pids known;     /* /proc, when it was last listed */
-    uint64_t last_pids[2]; /* the latest PID on the node, at the last two looks */
+    uint64_t last_pids[2]; /* the latest PID on the node, at the last two samples */
     struct thread_counters counters;
-    struct gpu_survey *survey;
+    struct gpu_snapshot *snapshot;
     double next_pages;
 
     /* Since the start, or since the rank began to use a GPU. */
@@ -38,7 +38,7 @@ static void watch_free(struct watch *watch)
     pids_free(&watch->family);
     pids_free(&watch->known);
     thread_counters_free(&watch->counters);
-    free(watch->survey);
+    free(watch->snapshot);
 }
 
 static double cpu_seconds(void)
@@ -76,7 +76,7 @@ static bool descends_from(pid_t pid, const struct pids *old, const struct pids *
     return false;
 }
 
-/* Only a process that is new since the last look is asked for its parent. */
+/* Only a process that is new since the last sample is asked for its parent. */
 static bool update_family(struct watch *watch, struct error *err)
 {
     AUTO(pids) before = watch->known;
@@ -104,7 +104,7 @@ static void forget_start(struct watch *watch)
 }
 
 /* A rank that has opened no GPU's file spares the driver the question, and us its library. */
-static void look_at_gpus(struct watch *watch, struct rank_evidence *rank)
+static void sample_gpus(struct watch *watch, struct rank_evidence *rank)
 {
     const bool had_gpu = idset_count(&rank->gpus) > 0;
     bool may_use = false;
@@ -114,15 +114,15 @@ static void look_at_gpus(struct watch *watch, struct rank_evidence *rank)
     memset(watch->observation.evidence.gpus, 0, sizeof watch->observation.evidence.gpus);
     if (!may_use)
         return;
-    memset(watch->survey, 0, offsetof(struct gpu_survey, clients.at));
-    gpu_survey_read(watch->survey, watch->observation.evidence.machine);
-    gpu_survey_count(watch->survey, &watch->observation.evidence);
-    observe_gpus(&watch->observation, 0, &watch->family, watch->survey);
+    memset(watch->snapshot, 0, offsetof(struct gpu_snapshot, clients.at));
+    gpu_snapshot_read(watch->snapshot, watch->observation.evidence.machine);
+    gpu_snapshot_count(watch->snapshot, &watch->observation.evidence);
+    observe_gpus(&watch->observation, 0, &watch->family, watch->snapshot);
     if (!had_gpu && idset_count(&rank->gpus) > 0)
         forget_start(watch);
 }
 
-static bool look_at_threads(struct watch *watch, struct rank_evidence *rank, struct error *err)
+static bool sample_threads(struct watch *watch, struct rank_evidence *rank, struct error *err)
 {
     AUTO(thread_counters) before = watch->counters;
 
@@ -135,7 +135,7 @@ static bool look_at_threads(struct watch *watch, struct rank_evidence *rank, str
     return observe_threads(rank, &before, &watch->counters, err);
 }
 
-static bool look_at_pages(struct watch *watch, struct rank_evidence *rank, struct error *err)
+static bool sample_pages(struct watch *watch, struct rank_evidence *rank, struct error *err)
 {
     const double now = observe_now(), age = now - watch->result.start, cpu = cpu_seconds();
 
@@ -204,7 +204,7 @@ static void sum_up(struct watch *watch, const struct rank_evidence *rank)
     result->driver_fault = watch->observation.driver_fault;
 }
 
-static bool look(struct watch *watch, struct error *err)
+static bool sample(struct watch *watch, struct error *err)
 {
     struct rank_evidence *rank = watch->observation.evidence.ranks;
     const double now = observe_now(), age = now - watch->result.start;
@@ -216,8 +216,8 @@ static bool look(struct watch *watch, struct error *err)
     if (proc_stat_read(&stat, rank->pid))
         memcpy(rank->name, stat.name, sizeof rank->name);
     observe_peak_memory(rank, &watch->family);
-    look_at_gpus(watch, rank);
-    if (now - watch->counters.time >= window && !look_at_threads(watch, rank, err))
+    sample_gpus(watch, rank);
+    if (now - watch->counters.time >= window && !sample_threads(watch, rank, err))
         return false;
     rank->had_time =
         idset_count(&rank->gpus) > 0 || (age >= SHORTEST_RUN && !is_in_doubt(&watch->observation));
@@ -228,8 +228,8 @@ static bool look(struct watch *watch, struct error *err)
     return true;
 }
 
-/* A look is dear while the rank starts a GPU, since both want the driver's lock. So that this does
- * not blind the watch, a pause is never more than a part of the time so far. */
+/* A sample is costly while the rank starts a GPU, since both want the driver's lock. So that this
+ * does not leave the start unseen, a pause is never more than a part of the time so far. */
 static double choose_pause(const struct watch *watch, double cost)
 {
     const double longest = MAX((observe_now() - watch->result.start) / 5, FIRST_PAUSE);
@@ -246,8 +246,9 @@ void watch_follow(const struct machine *machine, const struct rank_evidence *ran
     AUTO(watch) watch = {.observation.evidence.machine = machine, .result.start = observe_now()};
     struct rank_evidence *watched = evidence_add_rank(&watch.observation.evidence, err);
 
-    watch.survey = calloc(1, sizeof *watch.survey);
-    if (!watched || !(watch.survey || fail_memory(err)) || !pids_add(&watch.family, rank->pid, err))
+    watch.snapshot = calloc(1, sizeof *watch.snapshot);
+    if (!watched || !(watch.snapshot || fail_memory(err)) ||
+        !pids_add(&watch.family, rank->pid, err))
         return;
     *watched = *rank;
     watch.result.cpus = rank->planned_cpus;
@@ -255,12 +256,12 @@ void watch_follow(const struct machine *machine, const struct rank_evidence *ran
     for (;;) {
         const double cpu = cpu_seconds();
 
-        if (!look(&watch, err))
+        if (!sample(&watch, err))
             return;
         const double cost = cpu_seconds() - cpu;
 
         publish(&watch.result);
-        if (!look_at_pages(&watch, watched, err))
+        if (!sample_pages(&watch, watched, err))
             return;
         observe_sleep(choose_pause(&watch, cost));
     }
@@ -271,7 +272,7 @@ bool watch_conclude(const struct watch_result *result, struct observation *obser
 {
     const struct thread_evidence threads = {result->cpus, MAX(result->busy_threads, 1), NO_CPU,
                                             UNMEASURED};
-    const bool was_blind = observe_now() - result->time > result->time - result->start;
+    const bool ended_unseen = observe_now() - result->time > result->time - result->start;
     struct rank_evidence *rank = evidence_add_rank(&observation->evidence, err);
 
     if (!rank)
@@ -283,11 +284,11 @@ bool watch_conclude(const struct watch_result *result, struct observation *obser
         if (result->gaps[gap])
             idset_add(&observation->gaps[gap], 0);
     if (idset_count(&rank->gpus) == 0 && idset_count(&rank->given_gpus) > 0 &&
-        (was_blind || !rank->had_time) && !is_in_doubt(observation))
+        (ended_unseen || !rank->had_time) && !is_in_doubt(observation))
         idset_add(&observation->gaps[GAP_BRIEF], 0);
     for (const struct finding *finding = result->findings;
          finding < result->findings + result->finding_count; finding++)
-        if (finding->kind != FINDING_GPU_UNUSED || !was_blind)
+        if (finding->kind != FINDING_GPU_UNUSED || !ended_unseen)
             findings_add(findings, finding->kind, &finding->ranks, finding->cure, "%s",
                          finding->text);
     return evidence_add_threads(rank, &threads, err);

@@ -12,10 +12,10 @@ struct watch_result {
     unsigned finding_count;
     bool gaps[GAP_KINDS];
     struct error driver_fault;
-    double start, time; /* of the first look and of the last */
+    double start, time; /* of the first sample and of the last */
 };
 
-/* Looks at the rank again and again, and calls publish() after each look. *rank has its pid, its
+/* Samples the rank again and again, and calls publish() after each sample. *rank has its pid, its
  * number and what gpurun gave it. It keeps to half a per cent of a CPU, may hang in a driver,
  * and comes back only if memory runs out. */
 void watch_follow(const struct machine *machine, const struct rank_evidence *rank,

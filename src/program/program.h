@@ -30,5 +30,6 @@ struct program {
  * fail: what cannot be read is not known. */
 void program_read(struct program *program, const char *name, const char *path_variable);
 
+/* Whether execvp() would find it. */
 bool program_exists(const char *name, const char *path_variable);
 bool program_has_code_for(const struct program *program, unsigned vendor);
