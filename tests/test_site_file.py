@@ -104,6 +104,10 @@ class Nodes(SiteCase):
         self.warnings = plan["warnings"]
         return [rank["cpus"] for rank in plan["ranks"]]
 
+    def test_without_smt_the_sibling_of_an_excluded_cpu_is_not_used(self):
+        self.assertEqual(self.cpus("frontier", 8, "--no-smt", "--cpus", "^48-50")[0],
+                         [51, 52, 53, 54, 55])
+
     def test_reserving_a_core_gives_what_frontier_publishes_whether_slurm_did_it_or_not(self):
         published = [list(range(first, first + 7)) for first in (49, 57, 17, 25, 1, 9, 33, 41)]
         by_slurm = ",".join(f"{first + 1}-{first + 7}" for first in range(0, 128, 8))

@@ -91,9 +91,10 @@ static bool make_pool(struct job *job, struct idset cpus, struct error *err)
 {
     const struct topology *topology = &job->facts->machine->topology;
 
-    site_leave_out_cpus(job, &cpus);
+    /* In this order, the sibling of a CPU that is left out does not take its place. */
     if (job->facts->settings->no_smt)
         cpus = first_threads(topology, &cpus);
+    site_leave_out_cpus(job, &cpus);
     return core_pool_make(&job->problem.cores, topology, &cpus) || fail_memory(err);
 }
 
