@@ -45,17 +45,17 @@ static const char *policy_format(int mode, const struct idset *nodes, char text[
 /* Returns the nodes that the policy names. */
 static struct idset check_memory(struct check *check)
 {
-    enum memory wish = check->job->facts->settings->memory;
+    enum memory asked = check->job->facts->settings->memory;
     struct idset nodes = {0}, planned_nodes = {0};
     char found[LIST_SIZE], planned[LIST_SIZE];
     int mode, planned_mode = MPOL_LOCAL;
 
-    if (wish == MEMORY_BIND) {
+    if (asked == MEMORY_BIND) {
         planned_mode = MPOL_BIND;
         planned_nodes = check->placement->nodes;
     }
     if (!kernel_get_memory_policy(&mode, &nodes)) {
-        if (wish != MEMORY_KEEP)
+        if (asked != MEMORY_KEEP)
             check_fault(check, "the kernel does not tell the memory policy: %s",
                         errno == ELIBACC ? "install libnuma" : strerror(errno));
         check_fact(check, "memory policy unknown");
@@ -65,7 +65,7 @@ static struct idset check_memory(struct check *check)
     if (mode == MPOL_PREFERRED && idset_count(&nodes) == 0)
         mode = MPOL_LOCAL; /* as Linux spelt it before 5.14 */
     check_fact(check, "memory %s", policy_format(mode, &nodes, found));
-    if (wish != MEMORY_KEEP && (mode != planned_mode || !idset_equal(&nodes, &planned_nodes)))
+    if (asked != MEMORY_KEEP && (mode != planned_mode || !idset_equal(&nodes, &planned_nodes)))
         check_fault(check, "memory is %s, not %s", found,
                     policy_format(planned_mode, &planned_nodes, planned));
     return nodes;
@@ -76,10 +76,8 @@ static bool write_line(const struct check *check, struct judgement judgement, st
 {
     const struct findings *findings = judgement.findings;
     struct strbuf line = STRBUF(PIPE_BUF);
-    struct idset own = {0};
 
-    idset_add(&own, 0);
-    judgement_name_ranks(&line, &judgement.observation->evidence, &own);
+    judgement_name_ranks(&line, &judgement.observation->evidence, IDSET_OF(0));
     strbuf_add(&line, ": ", "%s: ",
                check->faults.length ? "MISMATCH"
                : findings->count    ? "POOR"
@@ -121,21 +119,18 @@ static bool examine(struct check *check, struct evidence *evidence, struct findi
     /* The CPUs come first because the GPUs of one rank can fill the line. */
     const struct thread_evidence threads = {check_cpus(check), 1, NO_CPU, UNMEASURED};
     struct rank_evidence *rank = evidence_add_rank(evidence, err);
-    struct idset own = {0};
 
     if (!rank || !evidence_add_threads(rank, &threads, err))
         return false;
     rank->pid = getpid();
     rank->rank = (int)(job_rank <= INT_MAX ? job_rank : placement->rank);
     rank->policy_nodes = check_memory(check);
-    for (unsigned nth = 0; nth < placement->gpus.count; nth++)
-        idset_add(&rank->gpus, placement->gpus.at[nth]);
+    rank->gpus = gpu_list_members(&placement->gpus);
     const bool has_daemon = check_gpus(check);
 
     note_warnings(check);
-    idset_add(&own, 0);
     if (check->faults.length > 0)
-        findings_add(findings, FINDING_MISMATCH, &own,
+        findings_add(findings, FINDING_MISMATCH, IDSET_OF(0),
                      "see what was planned, and why: gpurun -vv --check", "%s", check->faults.text);
     return check_judge(check->job, rank, has_daemon, findings, err);
 }

@@ -93,8 +93,7 @@ static bool describe_node(struct evidence *evidence, const struct job *job,
     /* Some parts of a job may use no GPU. */
     evidence->is_whole_job &= job->parts == PARTS_ONE;
     evidence->is_mapped = facts->settings->gpu_map.length > 0;
-    for (unsigned i = 0; i < job->pool.gpus.count; i++)
-        idset_add(&evidence->job_gpus, job->pool.gpus.at[i]);
+    evidence->job_gpus = gpu_list_members(&job->pool.gpus);
     return true;
 }
 
@@ -105,9 +104,7 @@ bool check_judge(const struct job *job, const struct rank_evidence *own, bool ha
     evidence = {.machine = job->facts->machine,
                 .expected_gpus = job->facts->settings->expected_gpus};
     AUTO(findings) all = {0};
-    struct idset only_own = {0};
 
-    idset_add(&only_own, 0);
     if (!describe_node(&evidence, job, own, err))
         return false;
     count_sharers(&evidence, job, has_daemon);
@@ -118,6 +115,6 @@ bool check_judge(const struct job *job, const struct rank_evidence *own, bool ha
         if (idset_has(&finding->ranks, 0) &&
             !(job->pool.anonymous &&
               (finding->kind == FINDING_FAR_GPU || finding->kind == FINDING_FAR_MEMORY)))
-            findings_add(findings, finding->kind, &only_own, finding->cure, "%s", finding->text);
+            findings_add(findings, finding->kind, IDSET_OF(0), finding->cure, "%s", finding->text);
     return !*findings->fault.text || fail_memory(err);
 }

@@ -14,7 +14,7 @@
 static bool runtime_ask(const struct vendor_runtime *runtime, const struct idset *wanted,
                         struct shared *devices, struct error *err)
 {
-    return subprocess_share((struct subprocess){runtime->ask, wanted, .seconds = RUNTIME_PATIENCE},
+    return subprocess_share((struct subprocess){runtime->ask, wanted, .seconds = RUNTIME_TIMEOUT},
                             devices, sizeof(struct devices), err);
 }
 

@@ -24,7 +24,6 @@ int command_summary(const struct settings *settings, struct error *err);
 
 void help_show(FILE *out);
 void help_show_all(FILE *out);
-void config_show(FILE *out, const struct settings *settings);
 
 /* For --plan and --check, if the program that they were given is no executable file. */
 int command_refuse_program(const char *name, struct error *err);
@@ -50,3 +49,8 @@ const char *report_origin(const struct launch *launch, char origin[static ORIGIN
 
 /* The RANK line of AMD's script, and its CMD line if there is a program. */
 void report_rank(const struct facts *facts, const struct placement *placement, char *const *argv);
+
+/* After the placement is applied, brings the rank under its daemon if it is to have one. If that
+ * fails the program is to run without; only under --strict is this false. */
+bool daemon_join(const struct job *job, unsigned need, const struct placement *placement,
+                 struct error *err);

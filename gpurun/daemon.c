@@ -1,6 +1,5 @@
-#include "daemon.h"
-
 #include "command.h"
+
 #include "job/daemon.h"
 #include "vendor/daemon.h"
 #include "vendor/vendor.h"

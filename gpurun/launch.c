@@ -1,11 +1,9 @@
 /* Places this rank, and runs or checks the program. */
 #include "command.h"
 
-#include "daemon.h"
 #include "process/apply.h"
-#include "process/export.h"
 #include "process/lease/lease.h"
-#include "settings/wrap.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <string.h>
@@ -162,7 +160,7 @@ static int launch(struct facts *facts, struct settings *settings, struct error *
         return facts->lacks_machine ? run_unplaced(settings, facts->launch.rank == 0, err)
                                     : EXIT_GPURUN;
     /* An unset variable in a job file must not pass for a run that went well. */
-    if (!*argv && settings->action == ACTION_LAUNCH && facts->launch.is_launched_in_company) {
+    if (!*argv && settings->action == ACTION_LAUNCH && facts->launch.has_other_ranks) {
         error_set(err, "there is no program to run; -dryrun shows where each rank would land");
         return EXIT_GPURUN;
     }

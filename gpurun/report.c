@@ -1,6 +1,7 @@
 /* Messages on stderr. */
 #include "command.h"
 
+#include "base/kernel.h"
 #include "vendor/variables.h"
 
 #include <errno.h>
@@ -37,9 +38,8 @@ void report(const char *format, ...)
 
 const char *report_origin(const struct launch *launch, char origin[static ORIGIN_SIZE])
 {
-    char host[HOST_NAME_MAX + 1] = "";
+    char *host = HOST_NAME();
 
-    gethostname(host, sizeof host - 1);
     if (!launch || (launch->ranks == 1 && !launch->has_other_nodes))
         return text_format(origin, ORIGIN_SIZE, "(on %s)", host);
     if (launch->job_rank == NO_JOB_RANK)

@@ -1,4 +1,4 @@
-/* The public interface, as a thin cover over the four stages. */
+/* The public interface, as a thin layer over facts, job and placement. */
 #include "gpurun.h"
 
 #include "base/env.h"

@@ -70,7 +70,7 @@ class LaunchCase(Case):
         machine = f"frontier --cpus {as_list(cpus)}" if cpus else "frontier"
         return planned(self.plan(machine, ranks, *options, **env))
 
-    def assert_cpus_dealt(self, ranks, pool):
+    def assert_cpus_split(self, ranks, pool):
         """Together the ranks have exactly the pool, and no CPU twice."""
         self.assertEqual(sorted(cpu for rank in ranks for cpu in rank.cpus), pool)
 

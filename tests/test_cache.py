@@ -99,7 +99,7 @@ class Key(CacheCase):
         self.run_plan("frontier --cpuset 0-3 --hide-gpus 1-7")
         self.assert_as_uncached("frontier")
 
-    def test_cpus_that_went_offline_are_not_dealt(self):
+    def test_cpus_that_went_offline_are_not_split(self):
         before = self.run_plan("frontier")
         online = f"{self.scratch()}/online"
         with open(online, "w") as f:

@@ -72,7 +72,7 @@ class Lstopo(Files):
         xml = node([pci(1, H200, os_device("cuda0", CUDAMultiProcessors=132))], [pci(2, H200)])
         self.assertEqual(self.places(xml, 4), [(1, 0), (1, 0), (2, 1), (2, 1)])
 
-    def test_only_allowed_cpus_are_dealt(self):
+    def test_only_allowed_cpus_are_split(self):
         xml = node([pci(1, MI50)], [pci(2, MI50)], allowed=[1, 2, 7])
         self.assertEqual([rank["cpus"] for rank in self.plan_file(self.write(xml), 2)["ranks"]],
                          [[1, 2], [7]])

@@ -23,10 +23,10 @@ class EveryMpi:
     def test_ranks_that_share_gpus_get_the_plan(self):
         ranks = self.launch("-np 11 gpurun witness")
         self.assertEqual(ranks, self.planned(11))
-        self.assert_cpus_dealt(ranks, threads("0-63"))
+        self.assert_cpus_split(ranks, threads("0-63"))
         self.assert_gpus_divided(ranks)
 
-    def test_binding_to_cores_is_dealt_again(self):
+    def test_binding_to_cores_is_split_again(self):
         self.assertEqual(self.launch("-np 2 --bind-to core gpurun witness"), self.planned(2))
 
     def test_two_mpiruns_under_taskset_stay_apart(self):
@@ -34,7 +34,7 @@ class EveryMpi:
             ranks = self.launch("-np 2 --bind-to core gpurun witness",
                                 before=f"taskset -c {as_list(cpus)}")
             self.assertEqual(ranks, self.planned(2, cpus=cpus))
-            self.assert_cpus_dealt(ranks, cpus)
+            self.assert_cpus_split(ranks, cpus)
 
     def test_cpus_named_for_each_rank_are_kept(self):
         cwd = self.scratch()

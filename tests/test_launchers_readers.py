@@ -166,14 +166,14 @@ class Cpus(ReaderCase):
         self.assertEqual(self.rank(variables, *ancestors, **more).cpus,
                          numbers(cpus) if isinstance(cpus, str) else cpus, (variables, ancestors))
 
-    def test_a_binding_by_level_is_dealt_again(self):
+    def test_a_binding_by_level_is_split_again(self):
         for words in ("", "--bind-to core", "--map-by numa", "numactl -l -m 0", "numactl -l",
                       "gpurun --cpu-set 8-11 -rf x", "numactl -l gpurun app -C 1",
                       "/bin/gpurun taskset -c 8-11"):
             self.assert_cpus(RANK_1, SECOND, f"mpirun {words}", own="8-11")
         self.assert_cpus(RANK_1, SECOND + "OMPI_MCA_hwloc_base_cpu_set=", "mpirun", own="8-11")
 
-    def test_a_set_of_cpus_is_dealt_among_the_ranks(self):
+    def test_a_set_of_cpus_is_split_among_the_ranks(self):
         for words in ("--cpu-set 8-11", "-cpu-list=8,9,10,11", "--mca hwloc_base_cpu_set 8-11",
                       "--map-by pe-list=8,9,10,11", "taskset -c 8-11 gpurun",
                       "--bind-to core /bin/taskset --cpu-list 8-11 gpurun"):
@@ -237,7 +237,7 @@ class Cpus(ReaderCase):
         self.assert_cpus("4-7", "PALS_LOCAL_RANKID=1 PALS_LOCAL_SIZE=2 ROCR_VISIBLE_DEVICES=4",
                          "palsd", options="--ranks 2", machine=inside)
 
-    def test_sruns_masks_are_dealt_again_unless_something_else_is_wrong(self):
+    def test_sruns_masks_are_split_again_unless_something_else_is_wrong(self):
         for masks, own, cpus in (("0xc,0x3", "0-1", "2-3"), ("0xf", "0-3", "2-3"),
                                  ("cores,mask_cpu:0xc,0x3", "0-1", "2-3"),
                                  ("sockets,mask_cpu:0xc,0x3", "0-1", "2-3"),
@@ -249,7 +249,7 @@ class Cpus(ReaderCase):
     def test_a_lone_task_has_its_own_cpus_whatever_the_masks_say(self):
         self.assert_cpus("48", step(0, "0", 4, "0xf"), own="48-49", options="--cpus 48")
 
-    def test_a_part_of_the_node_is_dealt_only_if_it_is_known_which(self):
+    def test_a_part_of_the_node_is_split_only_if_it_is_known_which(self):
         for granted, options, cpus in ((127, "", threads("0-63")), (128, "", RANK_1),
                                        (64, "", RANK_1), (4, "--cpus 0-127", RANK_1)):
             self.assert_cpus(cpus, step(1, "0,1", granted), options=options)

@@ -10,7 +10,7 @@ from nodes import CONTAINER, NodeCase, typed
 
 # chain: the ancestors from the outermost on, and last the rank's own CPUs, as "name=CPUs".
 #        The name "container" starts a PID namespace.
-# pool: the CPUs that gpurun may deal, or None if the rank must keep its own.
+# pool: the CPUs that gpurun may divide, or None if the rank must keep its own.
 # gpus: those that the rank must end up with, where the launch leaves no choice.
 Row = collections.namedtuple("Row", "chain variables launcher rank ranks pool gpus cus machine",
                              defaults=[None, None, "frontier"])

@@ -159,7 +159,7 @@ class OddMachines(Case):
         shutil.copy(f"{devices}/0000:12:00.0/local_cpus", f"{devices}/0000:02:00.0/..")
         self.assertEqual(self.rows(2, "--no-smt"), [(0, "4-7", [1]), (1, "0-3", [0])])
 
-    def test_cpus_beyond_1024_are_dealt_like_the_others(self):
+    def test_cpus_beyond_1024_are_split_like_the_others(self):
         self.build({0: "0-271", 1: "272-543"}, [1, 0])
         self.assertEqual(self.rows(2), [(0, "272-543,816-1087", [1]), (1, "0-271,544-815", [0])])
         self.assertEqual(self.rows(1, "--cpus", "1020-1030"), [(0, "1020-1030", [1])])

@@ -128,7 +128,7 @@ class Container(NvidiaCase):
                         "gpurun", "--plan", ranks, "--json")
         return json.loads(self.succeed(command, **env).stdout)
 
-    def test_without_the_drivers_files_the_list_is_dealt_as_it_is_and_so_are_the_cores(self):
+    def test_without_the_drivers_files_the_list_is_used_as_it_is_and_so_are_the_cores(self):
         for names in list("3102"), UUIDS[::-1]:
             plan = self.bare_plan(4, **{LIST: ",".join(names)})
             self.assertEqual((values(plan, LIST), plan["warnings"]), (names, []))

@@ -26,7 +26,7 @@ class Cores(RanksCase):
         self.assertEqual(self.cpus(2, OMP_PLACES="{0},{1}", warnings=4), [[0, 64], [1, 65]])
         self.assertIn("names CPUs outside the mask, which is 1,65", self.stderr)
 
-    def test_a_binding_by_level_is_dealt_again(self):
+    def test_a_binding_by_level_is_split_again(self):
         self.assertEqual(self.cpus(2, mpirun=("--bind-to", "hwthread"), OMP_PLACES="cores"),
                          [cpus_of("frontier", "48-63"),
                           cpus_of("frontier", "16-31")])

@@ -67,7 +67,7 @@ class Launchers(Agreement):
         for name, chance, machine, gpus, cores, level, count in self.trials(4):
             env = {list_variable(machine): joined(gpus),
                    "OMP_NUM_THREADS": chance.choice([None, None, 1, 2])}
-            # These two may have dealt a short list, so only --ranks tells that it is common.
+            # These two may have given a short list, so only --ranks tells that it is common.
             options = ["--ranks", count] if name in ("Flux", "jsrun") else []
             options += chance.choice([[], [], ["--order", "cyclic"], ["--bind", "all"]])
             with self.subTest(name, machine=machine, ranks=count, level=level, options=options,

@@ -1,8 +1,8 @@
 # GPU tests that run in parallel, each on a GPU of its own:
 #
 #     cmake -S . -B build && cmake --build build
-#     ctest --test-dir build -j 16                                          # gpurun deals the GPUs
-#     ctest --test-dir build -j 16 --resource-spec-file $PWD/resources.json # CTest deals them
+#     ctest --test-dir build -j 16                                          # gpurun assigns the GPUs
+#     ctest --test-dir build -j 16 --resource-spec-file $PWD/resources.json # CTest assigns them
 #
 # The loop runs on the host unless you name a GPU, as in -DOFFLOAD=--offload-arch=gfx942.
 cmake_minimum_required(VERSION 3.20)

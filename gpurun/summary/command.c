@@ -1,6 +1,6 @@
 #include "command.h"
 
-#include "summary/page.h"
+#include "summary/overview.h"
 #include "summary/reader.h"
 
 #include <errno.h>

@@ -30,7 +30,7 @@ static struct parts name_split(const char *name)
 }
 
 /* 0 if the two can stand in one pair of brackets, or are one name without a number. */
-static int compare_families(struct parts a, struct parts b)
+static int compare_affixes(struct parts a, struct parts b)
 {
     int order = memcmp(a.prefix.start, b.prefix.start, MIN(a.prefix.length, b.prefix.length));
 
@@ -42,7 +42,7 @@ static int compare_families(struct parts a, struct parts b)
 int hostlist_compare(const char *a, const char *b)
 {
     const struct parts first = name_split(a), second = name_split(b);
-    int order = compare_families(first, second);
+    int order = compare_affixes(first, second);
 
     order = order ? order : COMPARE(first.digits.length, second.digits.length);
     return order ? order : memcmp(first.digits.start, second.digits.start, first.digits.length);
@@ -60,16 +60,15 @@ static size_t range_length(const char *const *names, size_t count)
         char wanted[MOST_DIGITS + 3];
 
         snprintf(wanted, sizeof wanted, "%0*" PRIu64, (int)first.digits.length, number + length);
-        if (compare_families(first, next) != 0 || !text_is(next.digits, wanted))
+        if (compare_affixes(first, next) != 0 || !text_is(next.digits, wanted))
             break;
     }
     return length;
 }
 
-static bool next_is_kin(const char *const *names, size_t at, size_t count)
+static bool next_shares_brackets(const char *const *names, size_t at, size_t count)
 {
-    return at + 1 < count &&
-           compare_families(name_split(names[at]), name_split(names[at + 1])) == 0;
+    return at + 1 < count && compare_affixes(name_split(names[at]), name_split(names[at + 1])) == 0;
 }
 
 void hostlist_write(FILE *out, const char *const *names, size_t count, size_t width)
@@ -82,7 +81,7 @@ void hostlist_write(FILE *out, const char *const *names, size_t count, size_t wi
         const struct parts first = name_split(names[at]);
 
         written += fprintf(out, "%s", at > 0 ? "," : "");
-        if (!suffix && !next_is_kin(names, at, count)) {
+        if (!suffix && !next_shares_brackets(names, at, count)) {
             written += fprintf(out, "%s", names[at++]);
             continue;
         }
@@ -95,7 +94,7 @@ void hostlist_write(FILE *out, const char *const *names, size_t count, size_t wi
         written += fprintf(out, "%.*s", TEXT_ARGS(first.digits));
         if (length > 1)
             written += fprintf(out, "-%.*s", TEXT_ARGS(name_split(names[at - 1]).digits));
-        if (!next_is_kin(names, at - 1, count)) {
+        if (!next_shares_brackets(names, at - 1, count)) {
             written += fprintf(out, "]%s", suffix);
             suffix = NULL;
         }

@@ -3,9 +3,6 @@
 
 #include "base/common.h"
 
-/* -1, 0 or 1, for qsort(). */
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* An order in which the hosts of a range are neighbours. 0 only for equal names. */
 int hostlist_compare(const char *a, const char *b);
 

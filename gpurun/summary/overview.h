@@ -46,3 +46,10 @@ struct overview {
  * *overview in either case. */
 bool overview_make(struct overview *overview, struct tally *tally);
 void overview_free(struct overview *overview);
+
+/* The summary as text fits a screen of this size. */
+enum { PAGE_COLUMNS = 80, PAGE_ROWS = 23 };
+
+/* Unless `whole` is set, the text is shortened until it fits that screen, and then says so. Lines
+ * are not broken, so that a host range or a cure can be copied. False if memory runs out. */
+bool page_write(FILE *out, const struct overview *overview, bool whole);

@@ -1,4 +1,4 @@
-#include "summary/page.h"
+#include "summary/overview.h"
 
 #include "summary/hostlist.h"
 

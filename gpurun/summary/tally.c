@@ -1,5 +1,6 @@
 #include "summary/tally.h"
 
+#include "base/array.h"
 #include "summary/hostlist.h"
 
 #include <search.h>
@@ -65,17 +66,11 @@ bool tally_mention(struct tally *tally, struct mention mention, struct error *er
 {
     if (tally->mention_count == MAX_MENTIONS)
         return fail(err, "there are more than %d mentions of processes", MAX_MENTIONS);
-    if (tally->mention_count == tally->mention_capacity) {
-        size_t capacity = MAX(64, 2 * tally->mention_capacity);
-        struct mention *grown = reallocarray(tally->mentions, capacity, sizeof *grown);
+    struct mention *added = ARRAY_APPEND(tally->mentions, tally->mention_count, err);
 
-        if (!grown)
-            return fail_memory(err);
-        tally->mentions = grown;
-        tally->mention_capacity = capacity;
-    }
-    tally->mentions[tally->mention_count++] = mention;
-    return true;
+    if (added)
+        *added = mention;
+    return added;
 }
 
 bool tally_add_process(struct tally *tally, struct host *host, struct process_id process,

@@ -47,7 +47,7 @@ struct tally {
     void *hosts_by_name, *topics_by_key; /* for tsearch(); they own the hosts and the topics */
     unsigned host_count, topic_count;
     struct mention *mentions;
-    size_t mention_count, mention_capacity;
+    unsigned mention_count;
 };
 
 /* A finding, or a note if `kind` is "". The strings may hold any bytes. */

@@ -1,13 +1,23 @@
-#include "tune/choices.h"
+/* Which choices can matter to a launch line on this node. */
+#include "tune/tune.h"
 
 #include "command.h"
+#include "job/job.h"
 #include "settings/option.h"
 #include "tune/launch_line.h"
-#include "tune/node.h"
 
 #include <string.h>
 
 enum { MOST_RANKS_PER_GPU = 32 };
+
+/* The part of the node that ranks launched from here would have. */
+struct node {
+    unsigned gpus, cores, numas;
+    bool has_smt;
+    bool has_daemon;  /* their vendor has one */
+    bool takes_turns; /* its GPUs run one process at a time, until a daemon is started */
+    bool is_masked;   /* they are divided by default */
+};
 
 struct chooser {
     struct space *space;
@@ -15,6 +25,77 @@ struct chooser {
     const struct machine *machine; /* for the site's file */
     uint64_t default_hash;
 };
+
+static void node_describe(struct node *node, const struct job *job)
+{
+    const struct core_pool *cores = &job->problem.cores;
+    const bool has_gpus = job->gpus_per_rank > 0;
+    struct idset numas = {0};
+
+    for (unsigned i = 0; i < cores->count; i++)
+        idset_add(&numas, cores->topology->cores[cores->cores[i]].numa);
+    *node = (struct node){
+        .gpus = has_gpus ? job->pool.gpus.count / job->gpus_per_rank : 0,
+        .cores = cores->count,
+        .numas = idset_count(&numas),
+        .has_smt = cores->most_threads > 1,
+        .has_daemon = has_gpus && vendors[job->pool.vendor]->daemon,
+        .takes_turns = job->pool.takes_turns,
+        .is_masked = has_gpus && job->facts->machine->gpus[*job->pool.gpus.at].grain > 0,
+    };
+}
+
+/* Only what shapes the pools. */
+static struct settings settings_for_plan(const struct settings *settings, unsigned ranks)
+{
+    static char *const no_program[] = {NULL};
+
+    return (struct settings){.action = ACTION_PLAN,
+                             .plan_ranks = ranks,
+                             .argv = no_program,
+                             .cpus = settings->cpus,
+                             .excluded_cpus = settings->excluded_cpus,
+                             .reserved_cores = settings->reserved_cores,
+                             .gpus_per_rank = settings->gpus_per_rank,
+                             .device_types = settings->device_types};
+}
+
+static bool node_read(struct node *node, const struct settings *settings, struct error *err)
+{
+    struct settings one_rank = settings_for_plan(settings, 1);
+    AUTO(facts) facts = {0};
+    AUTO(job) job = {0};
+
+    /* Else a lone process would keep a whole list as its one set. */
+    one_rank.gpus_per_rank = MAX(one_rank.gpus_per_rank, 1);
+    if (!facts_read(&facts, &one_rank, NULL, err) || !job_plan(&job, &facts, err))
+        return false;
+    node_describe(node, &job);
+    return true;
+}
+
+/* The most ranks that one GPU has in a launch of that many, and at least 1; 0 if the settings allow
+ * no such launch. */
+static unsigned node_count_sharers(const struct settings *settings, unsigned ranks)
+{
+    struct settings planned = settings_for_plan(settings, ranks);
+    AUTO(facts) facts = {0};
+    AUTO(job) job = {0};
+    struct error ignored;
+    unsigned most = 1;
+
+    planned.gpu_map = settings->gpu_map;
+    planned.cores = settings->cores;
+    /* Some node of the job may have only ranks with GPUs. */
+    if (!settings->gpu_ranks.job_wide)
+        planned.gpu_ranks = settings->gpu_ranks;
+    if (!facts_read(&facts, &planned, NULL, &ignored) || !job_plan(&job, &facts, &ignored))
+        return 0;
+    for (unsigned need = 0; need < job.problem.need_count; need++)
+        if (job.plan.ranks[need].gpu_set != NO_GPUS)
+            most = MAX(most, job.plan.ranks[need].sharers);
+    return most;
+}
 
 /* The settings that the line's gpurun has with these options. They point into *words. */
 static bool read_settings(const struct chooser *chooser, const char *options,

@@ -1,7 +1,6 @@
 #include "command.h"
 
 #include "settings/option.h"
-#include "tune/choices.h"
 #include "tune/tune.h"
 
 #include <ctype.h>
@@ -66,7 +65,7 @@ static bool check_alone(const struct settings *settings, struct error *err)
     struct error ignored;
 
     return !launch_read(&launch, environ, settings, (struct launch_override){0}, &ignored) ||
-           !launch.is_launched_in_company ||
+           !launch.has_other_ranks ||
            fail(err,
                 "--tune starts the ranks itself, so it goes before the launcher: gpurun --tune "
                 "-- mpirun -np {ranks} gpurun ./app");

@@ -1,12 +1,12 @@
 #include "tune/launch_line.h"
 
+#include "base/text.h"
 #include "launch/launch.h"
-#include "settings/words.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
-static const char ranks_mark[] = "{ranks}";
+static const char placeholder[] = "{ranks}";
 
 /* Takes over the word, which is NULL if memory ran out. */
 static bool word_list_add(struct word_list *words, char *word)
@@ -41,18 +41,18 @@ void word_list_free(struct word_list *words)
 }
 
 /* In "${ranks}" it is a shell's variable. */
-static const char *find_mark(const char *word)
+static const char *find_placeholder(const char *word)
 {
-    const char *mark = strstr(word, ranks_mark);
+    const char *at = strstr(word, placeholder);
 
-    while (mark && mark > word && mark[-1] == '$')
-        mark = strstr(mark + 1, ranks_mark);
-    return mark;
+    while (at && at > word && at[-1] == '$')
+        at = strstr(at + 1, placeholder);
+    return at;
 }
 
 bool launch_line_varies_ranks(char *const *line)
 {
-    while (*line && !find_mark(*line))
+    while (*line && !find_placeholder(*line))
         line++;
     return *line;
 }
@@ -133,21 +133,21 @@ bool launch_line_check(char *const *line, struct error *err)
         return fail(err, "the launch line is one word, '%.100s': write it without quotes", *line);
     /* Hydra starts one rank for a count that is no number. */
     for (char *const *word = line; end && word < end; word++)
-        if (find_count(word) && *find_count(word) == '{' && !find_mark(find_count(word)))
+        if (find_count(word) && *find_count(word) == '{' && !find_placeholder(find_count(word)))
             return fail(err, "the launch line has '%.40s' for a count: write %s", find_count(word),
-                        ranks_mark);
+                        placeholder);
     return true;
 }
 
 static char *fill_ranks(const char *word, unsigned ranks)
 {
-    /* No count of ranks is longer than the mark. */
+    /* No count of ranks is longer than the placeholder. */
     char *filled = malloc(strlen(word) + 1), *end = filled;
 
     if (!filled)
         return NULL;
-    for (const char *mark; (mark = find_mark(word)); word = mark + strlen(ranks_mark))
-        end = text_write_unsigned(mempcpy(end, word, (size_t)(mark - word)), ranks);
+    for (const char *at; (at = find_placeholder(word)); word = at + strlen(placeholder))
+        end = text_write_unsigned(mempcpy(end, word, (size_t)(at - word)), ranks);
     stpcpy(end, word);
     return filled;
 }

@@ -1,6 +1,6 @@
 #include "tune/run.h"
 
-#include "tune/run_processes.h"
+#include "base/kernel.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,14 +8,6 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
-
-static double now(void)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 void runner_init(struct runner *runner)
 {
@@ -66,7 +58,7 @@ static bool await_success(struct runner *runner, pid_t launcher, double start, d
 {
     for (;;) {
         siginfo_t end = {0};
-        double left = time_limit > 0 ? start + time_limit - now() : 3600;
+        double left = time_limit > 0 ? start + time_limit - kernel_seconds(CLOCK_MONOTONIC) : 3600;
 
         if (waitid(P_PID, (id_t)launcher, &end, WEXITED | WNOHANG | WNOWAIT) != 0)
             return fail(err, "cannot wait for it: %s", strerror(errno));
@@ -91,7 +83,7 @@ bool runner_run(struct runner *runner, struct run run, double *seconds, struct e
     await_signal(runner, 0);
     if (runner->signal)
         return fail(err, "interrupted");
-    const double start = now();
+    const double start = kernel_seconds(CLOCK_MONOTONIC);
 
     text_format(id, sizeof id, "%d-%u-%.6f", getpid(), ++runner->started, start);
     pid_t launcher = fork();
@@ -102,7 +94,7 @@ bool runner_run(struct runner *runner, struct run run, double *seconds, struct e
         return fail(err, "cannot start a process: %s", strerror(errno));
     bool succeeded = await_success(runner, launcher, start, run.time_limit, err);
 
-    *seconds = now() - start;
+    *seconds = kernel_seconds(CLOCK_MONOTONIC) - start;
     if (succeeded) {
         run_processes_await(launcher, id);
     } else if (!run_processes_end(launcher, id, &cause)) {

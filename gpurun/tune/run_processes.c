@@ -1,10 +1,11 @@
-#include "tune/run_processes.h"
+/* Finds and ends a run's processes. */
+#include "tune/run.h"
 
 #include "base/env.h"
-#include "base/file.h"
 #include "base/proc.h"
 #include "launch/launch.h"
-#include "tune/node.h"
+#include "vendor/daemon.h"
+#include "vendor/vendor.h"
 
 #include <signal.h>
 #include <string.h>
@@ -26,6 +27,23 @@ static void processes_free(struct processes *processes)
     free(processes->pids);
 }
 
+static bool end_work(pid_t pid, struct error *err)
+{
+    for (unsigned vendor = 0; vendor < vendor_count; vendor++)
+        if (vendors[vendor]->daemon && !vendors[vendor]->daemon->end_work(pid, err))
+            return false;
+    return true;
+}
+
+static bool is_daemon(const char *name)
+{
+    for (unsigned vendor = 0; vendor < vendor_count; vendor++)
+        if (vendors[vendor]->daemon &&
+            text_matches(text_of(name), vendors[vendor]->daemon->processes))
+            return true;
+    return false;
+}
+
 static bool has_id(pid_t pid, const char *id)
 {
     AUTO_FREE char **env = proc_read_words(pid, "environ");
@@ -36,21 +54,17 @@ static bool has_id(pid_t pid, const char *id)
 /* The run's living processes. */
 static struct processes processes_find(pid_t launcher, const char *id)
 {
-    AUTO(listing) listing = file_list("/proc");
-    struct processes found = {.pids = calloc(listing.count + 1, sizeof *found.pids)};
+    AUTO(pids) all = pids_list("/proc");
+    struct processes found = {.pids = calloc(all.count + 1, sizeof *found.pids)};
 
-    for (size_t i = 0; found.pids && i < listing.count; i++) {
+    for (size_t i = 0; found.pids && i < all.count; i++) {
+        const pid_t pid = all.items[i];
         struct proc_stat stat;
-        unsigned number;
-
-        if (!text_to_unsigned(text_of(listing.entries[i]->d_name), &number))
-            continue;
-        const pid_t pid = (pid_t)number;
 
         if ((pid != launcher && getsid(pid) != launcher && !has_id(pid, id)) ||
             !proc_stat_read(&stat, pid) || stat.state == 'Z')
             continue;
-        if (node_is_daemon(stat.name))
+        if (is_daemon(stat.name))
             found.daemons++;
         else
             found.pids[found.count++] = pid;
@@ -102,7 +116,7 @@ static bool end_work_and_signal(pid_t launcher, const char *id, int signal, stru
             stopped.pids[stopped.count++] = all.pids[i];
     processes_signal(&stopped, SIGSTOP);
     for (size_t i = 0; safe && i < all.count; i++)
-        safe = node_end_work(all.pids[i], err);
+        safe = end_work(all.pids[i], err);
     if (safe)
         processes_signal(&all, signal);
     processes_signal(&stopped, SIGCONT);

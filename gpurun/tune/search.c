@@ -10,7 +10,7 @@ enum {
 #define WORTH_A_REPEAT 0.025
 
 /* Some trials, each once. */
-struct field {
+struct trial_set {
     struct trial *trials[MAX_LEVELS + 1];
     unsigned count;
 };
@@ -52,16 +52,16 @@ static struct trial *trial_of(struct search *search, struct candidate candidate)
     return &trials->items[trials->count++];
 }
 
-static void field_add(struct field *field, struct trial *trial)
+static void trial_set_add(struct trial_set *set, struct trial *trial)
 {
-    for (unsigned i = 0; i < field->count; i++)
-        if (field->trials[i] == trial)
+    for (unsigned i = 0; i < set->count; i++)
+        if (set->trials[i] == trial)
             return;
-    field->trials[field->count++] = trial;
+    set->trials[set->count++] = trial;
 }
 
 /* Runs each once, in a random order so that a drift favours none. False if none could run. */
-static bool run_round(struct search *search, struct field round, unsigned reserve)
+static bool run_round(struct search *search, struct trial_set round, unsigned reserve)
 {
     const unsigned before = search->runs;
 
@@ -80,34 +80,34 @@ static bool run_round(struct search *search, struct field round, unsigned reserv
 }
 
 /* The usable trial with the best mean, or NULL. */
-static struct trial *find_leader(const struct trials *trials, const struct field *field)
+static struct trial *find_leader(const struct trials *trials, const struct trial_set *set)
 {
     struct trial *leader = NULL;
 
-    for (struct trial *const *trial = field->trials; trial < field->trials + field->count; trial++)
+    for (struct trial *const *trial = set->trials; trial < set->trials + set->count; trial++)
         if (trial_is_usable(trials, *trial) && (!leader || trial_lead(trials, *trial, leader) > 0))
             leader = *trial;
     return leader;
 }
 
 /* Of two trials, another run of the one with fewer tells more. */
-static void add_repeat(struct field *round, struct trial *a, struct trial *b)
+static void add_repeat(struct trial_set *round, struct trial *a, struct trial *b)
 {
     if (a->runs <= b->runs)
-        field_add(round, a);
+        trial_set_add(round, a);
     if (b->runs <= a->runs)
-        field_add(round, b);
+        trial_set_add(round, b);
 }
 
 /* Trials that may yet be better than the leader, and simpler ones that it may lead by luck. */
-static struct field find_close_calls(const struct trials *trials, const struct field *field)
+static struct trial_set find_close_calls(const struct trials *trials, const struct trial_set *set)
 {
-    struct trial *leader = find_leader(trials, field);
-    struct field round = {0};
+    struct trial *leader = find_leader(trials, set);
+    struct trial_set round = {0};
     bool simpler = true;
 
-    for (unsigned i = 0; leader && i < field->count; i++) {
-        struct trial *rival = field->trials[i];
+    for (unsigned i = 0; leader && i < set->count; i++) {
+        struct trial *rival = set->trials[i];
 
         simpler &= rival != leader;
         if (rival == leader || !trial_is_usable(trials, rival))
@@ -122,11 +122,11 @@ static struct field find_close_calls(const struct trials *trials, const struct f
 }
 
 /* The first trial that is as good as the leader, or NULL. */
-static struct trial *choose_simplest(const struct trials *trials, const struct field *field)
+static struct trial *choose_simplest(const struct trials *trials, const struct trial_set *set)
 {
-    struct trial *leader = find_leader(trials, field);
+    struct trial *leader = find_leader(trials, set);
 
-    for (struct trial *const *trial = field->trials; leader && *trial != leader; trial++)
+    for (struct trial *const *trial = set->trials; leader && *trial != leader; trial++)
         if (trial_is_usable(trials, *trial) && trial_lead(trials, leader, *trial) < LEAST_GAIN)
             return *trial;
     return leader;
@@ -138,28 +138,28 @@ static bool search_axis(struct search *search, struct candidate *centre, unsigne
 {
     const unsigned reserve = PROOF_RUNS + (first_pass ? pass_runs(search->space, axis + 1) : 0);
     struct trials *trials = &search->trials;
-    struct field field = {0}, first = {0};
+    struct trial_set set = {0}, first = {0};
     struct candidate next = *centre;
     uint8_t *level = &next.levels[axis];
 
     /* The start may pay off only together with a later axis, so at first it wins a tie. */
     if (first_pass)
-        field_add(&field, trial_of(search, *centre));
+        trial_set_add(&set, trial_of(search, *centre));
     for (*level = 0; *level < search->space->axes[axis].count; ++*level) {
         struct trial *trial = trial_of(search, next);
 
-        field_add(&field, trial);
+        trial_set_add(&set, trial);
         if (trial->runs == 0)
-            field_add(&first, trial);
+            trial_set_add(&first, trial);
     }
     /* The default's second run gives the first idea of the noise. */
     if (trials->items->runs < 2)
-        field_add(&first, trials->items);
+        trial_set_add(&first, trials->items);
     run_round(search, first, PROOF_RUNS);
-    while (run_round(search, find_close_calls(trials, &field), reserve))
+    while (run_round(search, find_close_calls(trials, &set), reserve))
         continue;
 
-    const struct trial *chosen = choose_simplest(trials, &field);
+    const struct trial *chosen = choose_simplest(trials, &set);
 
     if (!chosen || chosen == trial_of(search, *centre))
         return false;
@@ -185,7 +185,7 @@ static void descend(struct search *search, struct candidate *centre)
 static void prove(struct search *search, struct trial *favourite)
 {
     struct trials *trials = &search->trials;
-    struct field round;
+    struct trial_set round;
 
     do {
         round.count = 0;
@@ -205,7 +205,7 @@ bool search_run(struct search *search, struct error *err)
     if (!trials->items)
         return fail_memory(err);
     search->best = search->favourite = trial_of(search, centre);
-    run_round(search, (struct field){{trials->items}, 1}, 0);
+    run_round(search, (struct trial_set){{trials->items}, 1}, 0);
     if (trials->items->count == 0) {
         search->stopped = true;
         return true;

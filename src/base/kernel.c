@@ -34,7 +34,6 @@ bool kernel_set_cpus(pid_t pid, const struct idset *cpus)
     return sched_setaffinity(pid, sizeof *cpus, (const cpu_set_t *)cpus) == 0;
 }
 
-/* The kernel trims any wider affinity to the cpuset. */
 /* The kernel cuts a request for all CPUs to the cpuset. Asking from a thread of its own would spare
  * the caller's affinity that moment, but adds a quarter to a rank's launch. */
 bool kernel_get_allowed_cpus(struct idset *cpus)

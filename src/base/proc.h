@@ -15,6 +15,7 @@ struct proc_stat {
     unsigned last_cpu;
 };
 
+/* False if the line is not that of a stat file. */
 bool proc_stat_parse(struct proc_stat *stat, const char *line);
 
 /* False if the process has ended or cannot be seen. */

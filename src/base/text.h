@@ -90,3 +90,9 @@ void strbuf_add_quoted(struct strbuf *strbuf, const char *separator, const char 
 #define HASH_START UINT64_C(0xcbf29ce484222325)
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
 uint64_t hash_string(uint64_t hash, const char *string);
+
+/* Splits a line of options, or a command, at blanks; nothing is expanded. A ' or " at the start of
+ * a word or after '=' keeps all together up to the next of its kind. With `comments`, a word that
+ * starts with '#' ends the text. The words are NULL-terminated, in one block for free(); NULL is a
+ * failure. */
+char **words_split(struct text text, bool comments, struct error *err);

@@ -2,7 +2,6 @@
 #include "job/steps.h"
 
 #include "base/env.h"
-#include "job/places.h"
 
 unsigned job_own_threads(const struct job *job)
 {
@@ -87,6 +86,43 @@ static bool keep_named(const struct settings *settings, struct idset *cpus)
     return idset_count(&named) > 0 || idset_count(&settings->cpus) == 0;
 }
 
+static struct idset reserved_cpus(const struct topology *topology, unsigned per_group)
+{
+    struct idset cpus = {0};
+
+    for (unsigned at = 0, nth = 0; at < topology->count.cores; at++) {
+        const struct core *core = &topology->cores[at];
+
+        nth = at > 0 && core->l3 == core[-1].l3 ? nth + 1 : 0;
+        if (nth < per_group)
+            topology_add_cpus(topology, (struct core_span){(uint16_t)at, 1}, &cpus);
+    }
+    return cpus;
+}
+
+/* Takes what --reserve-cores and --cpus ^LIST name out of *cpus, unless none would be left. */
+static void leave_out_reserved(struct job *job, struct idset *cpus)
+{
+    const struct settings *settings = job->facts->settings;
+    struct idset left = *cpus;
+    char list[128];
+
+    if (settings->reserved_cores == 0 && idset_next(&settings->excluded_cpus, 0) == IDSET_LIMIT)
+        return;
+    struct idset out = reserved_cpus(&job->facts->machine->topology, settings->reserved_cores);
+
+    idset_unite(&out, &settings->excluded_cpus);
+    idset_subtract(&left, &out);
+    /* These are a site's defaults, which must not stop a job that was given just such CPUs. */
+    if (idset_count(&left) > 0)
+        *cpus = left;
+    else
+        note_warning(&job->notes, "%s is passed over: it would leave none of CPUs %s",
+                     idset_includes(&settings->excluded_cpus, cpus) ? "--cpus ^LIST"
+                                                                    : "--reserve-cores",
+                     idset_format(cpus, list, sizeof list));
+}
+
 static bool make_pool(struct job *job, struct idset cpus, struct error *err)
 {
     const struct topology *topology = &job->facts->machine->topology;
@@ -94,11 +130,11 @@ static bool make_pool(struct job *job, struct idset cpus, struct error *err)
     /* In this order, the sibling of a CPU that is left out does not take its place. */
     if (job->facts->settings->no_smt)
         cpus = first_threads(topology, &cpus);
-    site_leave_out_cpus(job, &cpus);
+    leave_out_reserved(job, &cpus);
     return core_pool_make(&job->problem.cores, topology, &cpus) || fail_memory(err);
 }
 
-bool cpu_pool_keep(struct job *job, const char *reason, struct error *err)
+static bool cpu_pool_keep(struct job *job, const char *reason, struct error *err)
 {
     struct idset cpus = job->facts->launch.own_cpus;
 

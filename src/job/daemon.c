@@ -68,7 +68,7 @@ bool job_lacks_daemon(const struct job *job)
     const struct facts *facts = job->facts;
     bool shared = job->peers.crowded;
 
-    if (!job->pool.takes_turns || !has_daemon(job) || facts->settings->daemon != DAEMON_UNSAID ||
+    if (!job->pool.takes_turns || !has_daemon(job) || facts->settings->daemon != DAEMON_DEFAULT ||
         facts->lease_slots || facts->launch.outer.placed)
         return false;
     for (unsigned need = 0; need < job->problem.need_count; need++)

@@ -1,4 +1,4 @@
-/* Which ranks run under their vendor's helper daemon. */
+/* Which ranks run under their vendor's sharing daemon. */
 #pragma once
 
 #include "job/job.h"

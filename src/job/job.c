@@ -96,7 +96,7 @@ bool job_plan(struct job *job, const struct facts *facts, struct error *err)
         !cpu_pool_confine(job, err))
         return false;
     job->speaker = find_speaker(job);
-    site_review_gpus(job);
+    review_gpu_count(job);
     review_parts(job);
     review_gpus(job);
     job_review_daemon(job);

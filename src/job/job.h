@@ -78,4 +78,5 @@ struct idset job_cpus(const struct job *job, unsigned need, unsigned *cores);
 /* The share that a need has of `gpu`; its count is 0 if the GPU is not split. */
 struct cu_share job_cu_share(const struct job *job, unsigned need, const struct gpu *gpu);
 
+/* Those that this process can use, whatever the variables say. */
 struct gpu_list gpu_list_of_vendor(const struct machine *machine, unsigned vendor);

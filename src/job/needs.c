@@ -120,10 +120,9 @@ static struct core_request find_common_request(const struct job *job)
 static struct core_span find_cores(const struct topology *topology, const struct idset *cpus,
                                    uint16_t count)
 {
-    const struct core_pool pool = {topology, .cpus = *cpus};
 
     for (unsigned core = 0, found = 0; core < topology->count.cores; core++) {
-        found = core_pool_threads(&pool, core) > 0 ? found + 1 : 0;
+        found = topology_count_threads(topology, core, cpus) > 0 ? found + 1 : 0;
         if (found == count)
             return (struct core_span){(uint16_t)(core + 1 - count), count};
     }
@@ -199,7 +198,7 @@ static bool request_cores(struct job *job, struct error *err)
                 (unsigned long long)asked, problem->cores.count, product.text);
 }
 
-/* Where the whole job is known to be here, a rank that it lacks is a slip. A plan's node may be
+/* Where the whole job is known to be here, a rank that it lacks is a mistake. A plan's node may be
  * the first of many. */
 static bool check_named_ranks(const struct job *job, struct error *err)
 {
@@ -207,7 +206,7 @@ static bool check_named_ranks(const struct job *job, struct error *err)
     const struct launch *launch = &job->facts->launch;
 
     if (launch->has_other_nodes || !launch->job_ranks || *launch->job_ranks > 0 ||
-        (set->job_wide && !launch->is_launched_in_company))
+        (set->job_wide && !launch->has_other_ranks))
         return true;
     for (unsigned i = 0; i < set->range_count; i++) {
         const unsigned last =

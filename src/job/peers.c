@@ -110,14 +110,6 @@ static bool find_socket(const struct job *job, enum part part, struct idset *cpu
     return gpus >= job->pool.listed && gpus - job->pool.listed <= lacking;
 }
 
-static bool cpus_meet(const struct idset *a, const struct idset *b)
-{
-    struct idset both = *a;
-
-    idset_intersect(&both, b);
-    return idset_count(&both) > 0;
-}
-
 /* How many ranks have a CPU in the part around each of this rank's GPUs. */
 static unsigned count_close_to_all(const struct job *job, enum part part)
 {
@@ -133,7 +125,7 @@ static unsigned count_close_to_all(const struct job *job, enum part part)
 
             topology_add_cpus(&job->facts->machine->topology,
                               part_around(job, job->pool.gpus.at[i], part), &near);
-            close = cpus_meet(&near, &mask);
+            close = idset_overlaps(&near, &mask);
         }
         count += close;
     }
@@ -152,14 +144,14 @@ static bool has_far_ranks(const struct job *job, enum part socket, struct idset 
     for (unsigned rank = 0; rank < launch->mask_count; rank++) {
         const struct idset mask = launch_rank_cpus(launch, rank);
 
-        for (unsigned place = 0; !cpus_meet(&mask, &served); place++) {
+        for (unsigned place = 0; !idset_overlaps(&mask, &served); place++) {
             struct idset cpus = {0};
 
             if (place == node->count)
                 return true;
             topology_add_cpus(topology, part_around_span(topology, node->near[place], socket),
                               &cpus);
-            if (cpus_meet(&mask, &cpus)) {
+            if (idset_overlaps(&mask, &cpus)) {
                 idset_unite(&served, &cpus);
                 gpus++;
             }
@@ -180,8 +172,7 @@ static bool find_closest_in(const struct job *job, enum part socket, struct peer
         struct idset mask = launch_rank_cpus(launch, rank);
         bool inside = idset_includes(&near, &mask);
 
-        idset_intersect(&mask, &near);
-        if (!inside && (rank == launch->rank || idset_count(&mask) > 0))
+        if (!inside && (rank == launch->rank || idset_overlaps(&mask, &near)))
             return false;
         if (rank == launch->rank)
             peers->rank = peers->ranks;
@@ -268,7 +259,7 @@ static struct peers find_scheduled(struct job *job)
         peers.keep_list = peers.ranks == 1;
     }
     if (known)
-        note_reason(&job->notes, "%s dealt the GPUs (%s), and %u rank%s this list",
+        note_reason(&job->notes, "%s assigned the GPUs (%s), and %u rank%s this list",
                     launch->launcher, launch->gpu_rule, peers.ranks,
                     peers.ranks == 1 ? " has" : "s have");
     else
@@ -329,7 +320,7 @@ void peers_find(struct job *job)
     others->own_rank = launch->rank;
     others->ranks = job->peers.are_all ? job->peers.ranks : launch->ranks;
     others->are_misplaced =
-        launch->lists == LISTS_PRIVATE && !launch->may_deal_closest && must_be_misplaced(job);
+        launch->lists == LISTS_PRIVATE && !launch->may_assign_closest && must_be_misplaced(job);
     others->most_per_set = job->pool.anonymous ? 0 : job->peers.most_per_list;
     others->use_all_gpus = launch->job_gpus >= others->gpus.count;
     /* The scheduler knew all the ranks' GPUs when it chose their masks. */

@@ -1,12 +1,11 @@
 #include "job/placement.h"
 
+#include "base/array.h"
 #include "base/env.h"
 #include "job/steps.h"
 #include "vendor/variables.h"
 
 #include <string.h>
-
-enum { VARIABLES_STEP = 16 };
 
 static unsigned variable_find(const struct placement *placement, const char *name)
 {
@@ -24,18 +23,16 @@ static void variable_store(struct draft *draft, const char *name, char *value)
     unsigned i = variable_find(placement, name);
 
     if (i == placement->variable_count) {
-        struct variable *more = i % VARIABLES_STEP ? placement->variables
-                                                   : reallocarray(placement->variables,
-                                                                  i + VARIABLES_STEP, sizeof *more);
+        struct error ignored;
+        struct variable *added =
+            ARRAY_APPEND(placement->variables, placement->variable_count, &ignored);
 
-        if (!more) {
+        if (!added) {
             free(value);
             draft->incomplete = true;
             return;
         }
-        placement->variables = more;
-        more[placement->variable_count++].value = NULL;
-        text_copy(more[i].name, sizeof more[i].name, (struct text){name, strlen(name)});
+        text_copy(added->name, sizeof added->name, (struct text){name, strlen(name)});
     }
     free(placement->variables[i].value);
     placement->variables[i].value = value;
@@ -266,8 +263,8 @@ static void set_gpu_variables(struct draft *draft)
     if (variables->share)
         variables->share(draft);
     for (unsigned other = 0; other < vendor_count && !placed; other++)
-        if (other != pool->vendor && vendors[other]->variables->stand_by)
-            vendors[other]->variables->stand_by(draft, other);
+        if (other != pool->vendor && vendors[other]->variables->keep_visible)
+            vendors[other]->variables->keep_visible(draft, other);
 }
 
 static void set_nic_variables(struct draft *draft, const struct nic *nic)

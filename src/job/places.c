@@ -1,4 +1,5 @@
-#include "job/places.h"
+/* The CPUs that OpenMP's variables name by number. */
+#include "job/steps.h"
 
 #include "base/env.h"
 

@@ -65,7 +65,7 @@ static void warn_of_overlapping_sets(struct job *job)
     const struct settings *settings = job->facts->settings;
 
     if (!job->pool.takes_turns ||
-        (settings->daemon != DAEMON_WANTED && settings->daemon != DAEMON_UNSAID))
+        (settings->daemon != DAEMON_WANTED && settings->daemon != DAEMON_DEFAULT))
         return;
     for (unsigned i = 0; i < members->count; i++)
         if (gpu_list_find(members, members->at[i]) < i)
@@ -112,8 +112,9 @@ void review_gpus(struct job *job)
                     "over packages, NUMA nodes and sockets",
                     ranks, sets, several);
     else
-        note_reason(&job->notes, "%u ranks share %u %s, dealt %s by the CUs of each", ranks, sets,
-                    sets == 1 ? what : several, job->problem.cyclic ? "in turn" : "in blocks");
+        note_reason(&job->notes, "%u ranks share %u %s, assigned %s by the CUs of each", ranks,
+                    sets, sets == 1 ? what : several,
+                    job->problem.cyclic ? "in turn" : "in blocks");
 }
 
 static bool check_weights(struct job *job, unsigned sharers, struct error *err)
@@ -278,9 +279,9 @@ void review_cores(struct job *job)
         notes_add(&job->notes, NOTE_WARNING, SPEAKER_SELF,
                   "--cpus is passed over: it names none of the CPUs that the rank keeps (%s)",
                   job->keep_reason);
-    if (*job->facts->launch.bad_fence.text)
+    if (*job->facts->launch.bad_restriction.text)
         notes_add(&job->notes, NOTE_WARNING, job_speaker_of_variables(job), "%s",
-                  job->facts->launch.bad_fence.text);
+                  job->facts->launch.bad_restriction.text);
     warn_of_other_count(job);
     if (job->keep_reason) {
         warn_if_kept_far(job);
@@ -326,4 +327,15 @@ void job_advise(struct job *job)
 {
     advise_on_threads(job);
     advise_on_processes(job);
+}
+
+void review_gpu_count(struct job *job)
+{
+    const struct machine *machine = job->facts->machine;
+    const unsigned expected = job->facts->settings->expected_gpus;
+    const unsigned count = machine->gpu_count + machine_count_hidden(machine);
+
+    if (expected > 0 && count != expected)
+        note_warning(&job->notes, "this node has %u GPU%s, but --expect-gpus says %u", count,
+                     plural(count), expected);
 }

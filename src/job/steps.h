@@ -1,6 +1,7 @@
 /* The steps of job_plan(), in their order. */
 #pragma once
 
+#include "base/idset.h"
 #include "job/job.h"
 #include "vendor/code.h"
 
@@ -13,10 +14,6 @@ struct core_span gpu_pool_near(const struct job *job, unsigned at);
 /* Fills the problem's cores, with the rank's own if there is a reason to keep them. Fails if
  * --cpus leaves nothing. */
 bool cpu_pool_choose(struct job *job, struct error *err);
-bool cpu_pool_keep(struct job *job, const char *reason, struct error *err);
-
-/* Takes what --reserve-cores and --cpus ^LIST name out of *cpus, unless none would be left. */
-void site_leave_out_cpus(struct job *job, struct idset *cpus);
 
 /* Leaves the rank its own CPUs where the plan's could be another's, or no better. */
 bool cpu_pool_confine(struct job *job, struct error *err);
@@ -56,7 +53,7 @@ static inline unsigned job_speaker_of_variables(const struct job *job)
 }
 
 /* Each adds the notes on one part of the plan. */
-void site_review_gpus(struct job *job);
+void review_gpu_count(struct job *job);
 void review_parts(struct job *job);
 void review_gpus(struct job *job);
 bool review_sharing(struct job *job, struct error *err);
@@ -68,3 +65,14 @@ void advise_on_threads(struct job *job);
 
 /* Whether the program or an option may need something of a GPU. */
 bool targets_matter(const struct facts *facts);
+
+/* In the order of OMP_PLACES, GOMP_CPU_AFFINITY and KMP_AFFINITY. */
+enum { PLACE_VARIABLES = 3 };
+
+struct places {
+    const char *name, *value;
+    struct idset cpus; /* IDSET_LIMIT - 1 stands for all beyond it; empty if it names none */
+};
+
+/* The CPUs that one of those variables names by number. */
+struct places places_read(char *const *env, unsigned variable);

@@ -72,20 +72,20 @@ static void review_match(struct job *job, const struct gpu *gpu, unsigned speake
 {
     const struct program *program = &job->facts->program;
     const struct match match = targets_match(job->facts, gpu);
-    struct strbuf targets = STRBUF(160), disguise = STRBUF(80);
+    struct strbuf targets = STRBUF(160), override = STRBUF(80);
 
     if (!*match.processor || program->target_count == 0)
         return;
     if (*match.override)
-        strbuf_add(&disguise, "", " (by %s)", match.override);
+        strbuf_add(&override, "", " (by %s)", match.override);
     for (unsigned i = 0; i < program->target_count; i++)
         strbuf_add(&targets, ", ", "%s", program->targets[i].id);
     if (match.images)
-        note_reason(&job->notes, "the program has code for %s%s", match.processor, disguise.text);
+        note_reason(&job->notes, "the program has code for %s%s", match.processor, override.text);
     else if (match.certain)
         notes_add(&job->notes, NOTE_WARNING, speaker,
                   "the program is built for %s but the GPU is %s%s, so %s; build it with %s%s",
-                  targets.text, match.processor, disguise.text, outcomes[program->toolchain],
+                  targets.text, match.processor, override.text, outcomes[program->toolchain],
                   vendors[gpu->vendor]->code->flags[program->toolchain], match.processor);
     else
         note_reason(&job->notes, "whether the program has code for %s is not known",

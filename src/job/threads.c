@@ -2,21 +2,20 @@
 #include "job/steps.h"
 
 #include "base/env.h"
-#include "job/places.h"
 
 /* The need with the fewest cores among those known to have this rank's threads. */
-static unsigned find_poorest(const struct job *job)
+static unsigned find_need_with_fewest(const struct job *job)
 {
     const struct problem *problem = &job->problem;
     const struct launch *launch = &job->facts->launch;
-    unsigned poorest = problem->own_need;
+    unsigned fewest = problem->own_need;
 
     if (problem->others.exist || !launch->threads_are_common || !launch->runs_alike)
-        return poorest;
+        return fewest;
     for (unsigned need = problem->need_count; need-- > 0;)
-        if (job->plan.ranks[need].core_count <= job->plan.ranks[poorest].core_count)
-            poorest = need;
-    return poorest;
+        if (job->plan.ranks[need].core_count <= job->plan.ranks[fewest].core_count)
+            fewest = need;
+    return fewest;
 }
 
 /* The runtime drops the whole list for one bad level. */
@@ -48,10 +47,10 @@ void review_threads(struct job *job)
         notes_add(&job->notes, NOTE_WARNING, speaker,
                   "OMP_NUM_THREADS='%.*s' is not a number of threads", TEXT_QUOTE(value));
     if (threads > 1) {
-        const unsigned poorest = find_poorest(job);
-        const struct idset cpus = job_cpus(job, poorest, &cores);
+        const unsigned fewest = find_need_with_fewest(job);
+        const struct idset cpus = job_cpus(job, fewest, &cores);
         const bool is_left_out =
-            job->problem.needs[poorest].gpu_set == NO_GPUS && job->pool.gpus.count > 0;
+            job->problem.needs[fewest].gpu_set == NO_GPUS && job->pool.gpus.count > 0;
 
         if (cores > 0 && threads > idset_count(&cpus))
             notes_add(&job->notes, NOTE_WARNING, is_own ? SPEAKER_SELF : speaker,
@@ -74,7 +73,7 @@ void advise_on_threads(struct job *job)
     const struct problem *problem = &job->problem;
     const unsigned threads = job_own_threads(job), ranks = problem->need_count;
     unsigned cores;
-    const struct idset cpus = job_cpus(job, find_poorest(job), &cores);
+    const struct idset cpus = job_cpus(job, find_need_with_fewest(job), &cores);
 
     if (threads > cores && threads <= idset_count(&cpus))
         note_advice(&job->notes,

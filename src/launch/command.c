@@ -2,7 +2,6 @@
 #include "launch/launcher.h"
 
 #include "program/program.h"
-#include "settings/words.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -82,19 +82,21 @@ static void read_launchers_cpus(struct reader *reader, struct launch *launch)
 
 /* Sites that run mpibind set this to keep jobs off the system's cores. To mpibind, whatever is not
  * a list is the name of a file. */
-static void read_site_fence(char *const *env, struct launch *launch)
+static void read_site_restriction(char *const *env, struct launch *launch)
 {
-    struct text fence = env_text(env, "MPIBIND_RESTRICT");
+    struct text restriction = env_text(env, "MPIBIND_RESTRICT");
     struct idset cpus;
 
-    if (fence.length == 0)
+    if (restriction.length == 0)
         return;
-    if (text_is(env_text(env, "MPIBIND_RESTRICT_TYPE"), "mem") || !idset_parse_list(fence, &cpus)) {
-        if (!idset_parse_list(fence, &cpus) && access(env_get(env, "MPIBIND_RESTRICT"), F_OK) != 0)
-            error_set(&launch->bad_fence,
+    if (text_is(env_text(env, "MPIBIND_RESTRICT_TYPE"), "mem") ||
+        !idset_parse_list(restriction, &cpus)) {
+        if (!idset_parse_list(restriction, &cpus) &&
+            access(env_get(env, "MPIBIND_RESTRICT"), F_OK) != 0)
+            error_set(&launch->bad_restriction,
                       "MPIBIND_RESTRICT='%.*s' is neither a list of numbers nor a file, so ranks "
                       "keep their CPUs",
-                      TEXT_QUOTE(fence));
+                      TEXT_QUOTE(restriction));
         launch->keep_reason = "MPIBIND_RESTRICT names NUMA nodes or a file";
         return;
     }
@@ -145,5 +147,5 @@ void cpus_read(struct reader *reader, struct launch *launch)
     if (reader->launcher)
         read_launchers_cpus(reader, launch);
     read_threads(reader, launch);
-    read_site_fence(reader->env, launch);
+    read_site_restriction(reader->env, launch);
 }

@@ -2,6 +2,7 @@
 #include "launch/launcher.h"
 
 #include "base/file.h"
+#include "base/kernel.h"
 #include "base/proc.h"
 #include "vendor/variables.h"
 
@@ -147,7 +148,6 @@ static void read_schedulers_grant(char *const *env, struct launch *launch)
     const char *entry = env_find(env, "SGE_HGR_gpu SGE_HGR_GPU SGE_HGR_gpus SGE_HGR_GPUS "
                                       "SGE_HGR_gpu_card SGE_HGR_cuda SGE_GPU _CONDOR_AssignedGPUs");
     const char *file = env_get(env, "PBS_GPUFILE");
-    char host[HOST_NAME_MAX + 1] = "";
 
     if (entry) {
         launch->schedulers_grant = entry;
@@ -158,7 +158,8 @@ static void read_schedulers_grant(char *const *env, struct launch *launch)
 
     if (!lines || file_read(lines, MAX_GPU_FILE, "%s", file) <= 0)
         return;
-    gethostname(host, sizeof host);
+    char *host = HOST_NAME();
+
     host[strcspn(host, ".")] = '\0';
     for (char *rest = lines, *line; (line = strsep(&rest, "\n"));)
         if (strncasecmp(line, host, strlen(host)) == 0 &&

@@ -194,7 +194,7 @@ static bool read_job(const struct reader *reader, struct launch *launch, struct 
         text_to_unsigned(env_text(reader->env, launcher->job_rank_var), &launch->job_rank);
     /* A script's counts can be those of the step that submitted it. */
     launch->has_other_nodes = size > launch->ranks && nodes != 1;
-    launch->is_launched_in_company = launcher && (reader->launched > 1 || launch->has_other_nodes);
+    launch->has_other_ranks = launcher && (reader->launched > 1 || launch->has_other_nodes);
     launch->is_remainder = launch->ranks == 1 && nodes > 1 && size > nodes;
     if (!counted) {
         free(launch->job_ranks);

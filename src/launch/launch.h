@@ -52,13 +52,13 @@ struct nesting {
 };
 
 struct launch {
-    const char *launcher;        /* its name, or "none" */
-    unsigned rank, ranks;        /* on this node; ranks may be RANKS_UNKNOWN */
-    unsigned job_rank;           /* in the whole job, or NO_JOB_RANK */
-    unsigned *job_ranks;         /* the job-wide number of each rank of the node, or NULL */
-    bool has_other_nodes;        /* the job is known to have ranks elsewhere */
-    bool is_launched_in_company; /* the launcher is known to have started other ranks */
-    bool is_remainder;           /* it is alone on its node, but other nodes have more ranks */
+    const char *launcher; /* its name, or "none" */
+    unsigned rank, ranks; /* on this node; ranks may be RANKS_UNKNOWN */
+    unsigned job_rank;    /* in the whole job, or NO_JOB_RANK */
+    unsigned *job_ranks;  /* the job-wide number of each rank of the node, or NULL */
+    bool has_other_nodes; /* the job is known to have ranks elsewhere */
+    bool has_other_ranks; /* the launcher is known to have started other ranks */
+    bool is_remainder;    /* it is alone on its node, but other nodes have more ranks */
     enum parts parts;
     /* Of several parts, where the launcher's command line is in sight: */
     const char *differing_option; /* one that all must share, and their gpuruns do not; or NULL */
@@ -78,13 +78,13 @@ struct launch {
     /* Unless all ranks are known to have this one's OMP_NUM_THREADS, only the launcher's counts. */
     bool threads_are_common;
     unsigned launchers_threads;
-    struct error bad_fence;    /* a fence that could not be read, in words, or empty */
-    unsigned long *rank_masks; /* for launch_rank_cpus() */
+    struct error bad_restriction; /* a restriction that could not be read, in words, or empty */
+    unsigned long *rank_masks;    /* for launch_rank_cpus() */
     size_t mask_count, mask_words;
 
     enum gpu_lists lists;
     unsigned job_gpus;           /* how many a scheduler gave the ranks of this node, or 0 */
-    bool may_deal_closest;       /* private GPUs may follow the CPUs, and not the ranks' order */
+    bool may_assign_closest;     /* private GPUs may follow the CPUs, and not the ranks' order */
     struct mapped_gpus *gpu_map; /* by rank */
     char gpu_rule[104];          /* the scheduler's words for `lists`, for messages */
     struct idset granted_gpus;   /* places in the rank's list that CTest granted, or empty */
@@ -129,6 +129,7 @@ struct command {
     bool is_launcher;  /* it starts ranks itself, as mpirun does */
 };
 
+/* Skips wrappers such as env and nice. `path` is the PATH, or NULL. The result points into both. */
 struct command command_find(char *const *argv, const char *path);
 
 /* A program hands its variables on to the ranks and jobs that it starts, where gpurun's values
@@ -162,6 +163,7 @@ struct nested_program {
     struct idset preset; /* from nesting_find_preset(), before those were set */
 };
 
+/* Which of the inherited variables are set. */
 struct idset nesting_find_preset(char *const *env);
 
 /* Adds the value of NESTING_VARIABLE. */

@@ -111,3 +111,12 @@ bool slurm_started(char *const *env, const char *rank_var);
 /* How many tasks share a node with task `rank` in a task map (Flux RFC 34), or 0. Their numbers are
  * stored in `tasks`, unless that is NULL. */
 unsigned flux_count_neighbours(const char *taskmap, unsigned rank, unsigned *tasks);
+
+/* One of `mpirun A : B`. */
+struct part {
+    unsigned ranks;       /* 0 if it does not say */
+    char *const *options; /* the words after gpurun's name, or NULL if it has none */
+};
+
+/* Fills in what the launch tells of its parts, from all those of a command line. */
+void parts_compare(const struct part *parts, unsigned count, struct launch *launch);

@@ -2,8 +2,6 @@
  * so that is read from their command lines and environments too. */
 #include "launch/launcher.h"
 
-#include "launch/parts.h"
-
 #include <ctype.h>
 #include <string.h>
 
@@ -19,7 +17,7 @@ struct binding {
     unsigned part_count;
     struct part parts[MAX_PARTS + 1]; /* the last stands for any more */
     bool runs_other;                  /* a part starts with another program than gpurun */
-    bool sways_cores; /* a part may have something that keeps it from dividing cores as others do */
+    bool sets_cores; /* a part may have something that keeps it from dividing cores as others do */
 };
 
 /* A setting has one name as an option, one as an MCA parameter and others as variables. */
@@ -211,7 +209,7 @@ static char *const *read_part(struct binding *binding, char *const *word)
 static void read_command(struct binding *binding, char *const *words)
 {
     for (char *const *word = words; *word; word++)
-        binding->sways_cores |= text_matches(text_of(*word), CORE_SETTINGS);
+        binding->sets_cores |= text_matches(text_of(*word), CORE_SETTINGS);
     /* Each round starts after the launcher's name, or after a colon. */
     for (char *const *word = words; *word; binding->part_count += *word != NULL)
         word = read_part(binding, word + 1);
@@ -232,11 +230,11 @@ static void count_parts(const struct reader *reader, const struct binding *bindi
         return;
     if (sees_all)
         parts_compare(binding->parts, count, launch);
-    /* A count of cores that differs is a rank's own request, which sways no other. */
+    /* A count of cores that differs is a rank's own request, which affects no other. */
     const bool agree =
         !launch->differing_option || strcmp(launch->differing_option, "--cores") == 0;
 
-    launch->parts = sees_all && !launch->some_lack_gpurun && agree && !binding->sways_cores
+    launch->parts = sees_all && !launch->some_lack_gpurun && agree && !binding->sets_cores
                         ? PARTS_MOVABLE
                         : PARTS_FIXED;
 }

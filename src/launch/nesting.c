@@ -3,6 +3,7 @@
  * in all/CPUs/map".  The hashes are of the values that it chose for the inherited variables. */
 #include "launch/launcher.h"
 
+#include "base/kernel.h"
 #include "vendor/variables.h"
 
 enum { ORIGIN, LAUNCHER, RANK, LAUNCHER_PID, RANKS, GPUS, LEASE, HASHES, FIELD_COUNT };
@@ -18,16 +19,14 @@ static bool record_read(struct record *record, char *const *env)
 {
     struct text rest = env_text(env, NESTING_VARIABLE), outer_host;
     unsigned job = slurm_job_id(env), outer_job = 0;
-    char host[HOST_NAME_MAX + 1] = "";
 
     for (size_t i = 0; i < FIELD_COUNT; i++)
         if (!text_split(&rest, '/', &record->fields[i]))
             return false;
     record->rest = rest;
-    gethostname(host, sizeof host);
     text_split(&record->fields[ORIGIN], ':', &outer_host);
     text_to_unsigned(record->fields[ORIGIN], &outer_job);
-    record->same_host = text_is(outer_host, host);
+    record->same_host = text_is(outer_host, HOST_NAME());
     /* sbatch hands the variable to a new job, which may start on the same host. */
     record->same_job = job == 0 || outer_job == 0 || job == outer_job;
     record->entered_job = job != 0 && outer_job == 0;
@@ -174,9 +173,8 @@ void nesting_describe(const struct launch *launch, const struct nested_program *
                       struct strbuf *value)
 {
     const struct inherited_variable *variable;
-    char host[HOST_NAME_MAX + 1] = "", list[1024];
+    char *host = HOST_NAME(), list[1024];
 
-    gethostname(host, sizeof host);
     strbuf_add(value, "", "%s:%u/%s/%u/%d/%u/%s/%s%s/%u", host, slurm_job_id(program->env),
                launch->launcher, launch->rank, launch->outer.launcher_pid, launch->ranks,
                idset_format(&program->gpus, list, sizeof list),

@@ -1,4 +1,5 @@
-#include "launch/parts.h"
+/* How the parts of `mpirun A : B` differ. */
+#include "launch/launcher.h"
 
 #include "settings/option.h"
 

@@ -196,8 +196,8 @@ static bool slurm_read_gpu_binding(struct launch *launch, struct text bindings)
     struct text rule = {0};
 
     for (struct text binding; text_split(&bindings, '+', &binding);) {
-        /* The prefix came with 23.11, as did that way of dealing. */
-        launch->may_deal_closest |= text_skip(&binding, "gres/");
+        /* The prefix came with 23.11, as did that way of assigning them. */
+        launch->may_assign_closest |= text_skip(&binding, "gres/");
         if (!rule.length && text_skip(&binding, "gpu:")) {
             text_skip(&binding, "verbose,");
             rule = binding;
@@ -228,7 +228,7 @@ static bool slurm_read_bindings(const struct reader *reader, struct launch *laun
         return fail_memory(err);
     /* What runs in the shell of one task has no counterpart in the others. */
     if (launch->has_other_nodes && is_in_interactive_shell(reader))
-        launch->has_other_nodes = launch->is_launched_in_company = launch->is_remainder = false;
+        launch->has_other_nodes = launch->has_other_ranks = launch->is_remainder = false;
     /* Up to 25.05 a node's only task is not told of its binding. */
     launch->is_remainder &=
         !env_find(env, "SLURMD_TRES_BIND SLURM_TRES_BIND SLURM_GPUS_PER_TASK") &&

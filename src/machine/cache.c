@@ -17,7 +17,7 @@
 enum {
     FILES_PER_USER = 16, /* so that jobs with different keys seldom evict each other */
     MAX_PCI_DEVICES = 65536,
-    PATIENCE_MS = 500, /* a writer that takes longer is stopped, or slower than hwloc here */
+    TIMEOUT_MS = 500, /* a writer that takes longer is stopped, or slower than hwloc here */
     LONGEST_NAP_MS = 16,
 };
 
@@ -159,7 +159,7 @@ static bool writer_is_stuck(int fd)
     return fstat(fd, &file) != 0 || clock_gettime(CLOCK_REALTIME, &now) != 0 ||
            (now.tv_sec - file.st_mtim.tv_sec) * 1000 +
                    (now.tv_nsec - file.st_mtim.tv_nsec) / 1000000 >
-               PATIENCE_MS;
+               TIMEOUT_MS;
 }
 
 bool cache_read(struct cache *cache, const char *boot_id, char *const *env,
@@ -182,7 +182,7 @@ bool cache_read(struct cache *cache, const char *boot_id, char *const *env,
                 flock(cache->fd, LOCK_UN);
             return cache_decode(cache->fd, cache->key, topology);
         }
-        if (errno != EWOULDBLOCK || waited > PATIENCE_MS || (waited && writer_is_stuck(cache->fd)))
+        if (errno != EWOULDBLOCK || waited > TIMEOUT_MS || (waited && writer_is_stuck(cache->fd)))
             return false;
         nap = MIN(nap * 2, LONGEST_NAP_MS);
         nanosleep(&(struct timespec){.tv_nsec = nap * 1000000}, NULL);

@@ -8,7 +8,7 @@ enum { UNNUMBERED = UINT16_MAX, MAX_PARTITIONS = 8, MAX_PORTS = 4 };
 
 #define NUMBERINGS LENGTH(((struct lstopo_hints *)0)->numberings)
 
-struct find {
+struct found_gpu {
     struct gpu gpu;
     unsigned partitions;
     unsigned numbers[NUMBERINGS];
@@ -86,56 +86,56 @@ static unsigned count_partitions(hwloc_obj_t device, const char *patterns)
     return MIN(MAX(below + (alone ? beside : 0), 1), MAX_PARTITIONS);
 }
 
-static struct find find_of(hwloc_obj_t device, unsigned vendor)
+static struct found_gpu read_gpu(hwloc_obj_t device, unsigned vendor)
 {
     const struct lstopo_hints *hints = &driver_of(vendor)->lstopo;
-    struct find find = {.gpu = {.vendor = vendor, .pci = tree_pci_address(device)},
-                        .partitions = count_partitions(device, hints->partitions)};
+    struct found_gpu found = {.gpu = {.vendor = vendor, .pci = tree_pci_address(device)},
+                              .partitions = count_partitions(device, hints->partitions)};
 
-    describe_gpu(&find.gpu, device, hints);
+    describe_gpu(&found.gpu, device, hints);
     for (size_t i = 0; i < NUMBERINGS; i++) {
-        find.numbers[i] = UNNUMBERED;
+        found.numbers[i] = UNNUMBERED;
         for (hwloc_obj_t child = device->io_first_child; child; child = child->next_sibling) {
             struct text name = text_of(child->name);
 
             if (hints->numberings[i] && text_skip(&name, hints->numberings[i]))
-                find.numbers[i] = MIN(find.numbers[i], number_of(child));
+                found.numbers[i] = MIN(found.numbers[i], number_of(child));
         }
     }
-    return find;
+    return found;
 }
 
-static int compare_finds(const void *first, const void *second)
+static int compare_gpus(const void *first, const void *second)
 {
-    const struct find *a = first, *b = second;
+    const struct found_gpu *a = first, *b = second;
 
     return a->order != b->order ? (int)a->order - (int)b->order
                                 : pci_compare(a->gpu.pci, b->gpu.pci);
 }
 
 /* Sorts by the best numbering that all have; returns whether that is sure to be the runtime's. */
-static bool sort_finds(struct find *finds, unsigned count)
+static bool sort_gpus(struct found_gpu *gpus, unsigned count)
 {
     size_t best = 0;
 
     for (unsigned i = 0; i < count && best < NUMBERINGS;) {
-        if (finds[i++].numbers[best] == UNNUMBERED)
+        if (gpus[i++].numbers[best] == UNNUMBERED)
             best++, i = 0;
     }
     for (unsigned i = 0; i < count && best < NUMBERINGS; i++)
-        finds[i].order = finds[i].numbers[best];
-    qsort(finds, count, sizeof *finds, compare_finds);
+        gpus[i].order = gpus[i].numbers[best];
+    qsort(gpus, count, sizeof *gpus, compare_gpus);
     return best == 0;
 }
 
 static bool add_gpus(struct machine *machine, const struct tree *tree, unsigned vendor,
                      bool *ordered, struct error *err)
 {
-    AUTO_FREE struct find *finds = malloc(MAX_GPUS * sizeof *finds);
+    AUTO_FREE struct found_gpu *gpus = malloc(MAX_GPUS * sizeof *gpus);
     unsigned count = 0;
     bool all_counted = true;
 
-    if (!finds)
+    if (!gpus)
         return fail_memory(err);
     for (hwloc_obj_t pci = tree_first(tree, HWLOC_OBJ_PCI_DEVICE); pci; pci = pci->next_cousin) {
         const struct pci_device *device =
@@ -145,18 +145,18 @@ static bool add_gpus(struct machine *machine, const struct tree *tree, unsigned 
             continue;
         if (count == MAX_GPUS)
             return fail(err, "the node has more than %d GPUs", MAX_GPUS);
-        finds[count] = find_of(pci, vendor);
+        gpus[count] = read_gpu(pci, vendor);
         if (driver_of(vendor)->lstopo.count_partitions)
-            finds[count].partitions = driver_of(vendor)->lstopo.count_partitions(device);
-        all_counted &= finds[count++].gpu.cus > 0;
+            gpus[count].partitions = driver_of(vendor)->lstopo.count_partitions(device);
+        all_counted &= gpus[count++].gpu.cus > 0;
     }
     if (count > 0)
-        *ordered = sort_finds(finds, count);
-    for (struct find *find = finds; find < finds + count; find++) {
+        *ordered = sort_gpus(gpus, count);
+    for (struct found_gpu *found = gpus; found < gpus + count; found++) {
         if (!all_counted) /* ranks are spread by CU counts, which would then mislead */
-            find->gpu.cus = 0;
-        for (; find->gpu.partition < find->partitions; find->gpu.partition++)
-            if (!machine_add_gpu(machine, &find->gpu, err))
+            found->gpu.cus = 0;
+        for (; found->gpu.partition < found->partitions; found->gpu.partition++)
+            if (!machine_add_gpu(machine, &found->gpu, err))
                 return false;
     }
     return true;

@@ -18,7 +18,7 @@ static bool starts(const char *text, const char *prefix)
 }
 
 /* Past the comment, declaration or doctype that the text starts with, if it starts with one. */
-static const char *skip_aside(const char *text)
+static const char *skip_non_element(const char *text)
 {
     if (text[0] != '<' || (text[1] != '?' && text[1] != '!'))
         return text;
@@ -28,14 +28,14 @@ static const char *skip_aside(const char *text)
     return end ? end + strlen(closer) : strchr(text, '\0');
 }
 
-/* Drops the asides, the blanks before the first element and Windows' carriage returns. */
+/* Drops those, the blanks before the first element and Windows' carriage returns. */
 static void drop_extras(char *text)
 {
     const char *from = text + (starts(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
     char *to = text;
 
     while (*from) {
-        const char *next = skip_aside(from);
+        const char *next = skip_non_element(from);
 
         if (next == from && to == text && isspace((unsigned char)*from)) {
             next++;

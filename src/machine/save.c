@@ -13,20 +13,8 @@ enum { MAX_XML_BYTES = 64 << 20, HWLOC_SECONDS = 60 };
 
 /* These are false with errno set. */
 
-static bool write_all(int fd, const char *text)
-{
-    for (size_t left = strlen(text); left > 0;) {
-        ssize_t written = TEMP_FAILURE_RETRY(write(fd, text, left));
-
-        if (written < 0)
-            return false;
-        text += written;
-        left -= (size_t)written;
-    }
-    return true;
-}
-
-/* Writes a file beside the target, then renames it. `old` is NULL if there is no target yet. */
+/* Writes a file beside the target, then renames it. `old` is NULL if there is no target yet.
+ * This and write_file() are false with errno set. */
 static bool replace_file(const char *target, const struct stat *old, const char *text)
 {
     const char *slash = strrchr(target, '/');
@@ -41,7 +29,7 @@ static bool replace_file(const char *target, const struct stat *old, const char 
 
     if (fd < 0)
         return false;
-    if ((!old || fchmod(fd, old->st_mode & ACCESSPERMS) == 0) && write_all(fd, text) &&
+    if ((!old || fchmod(fd, old->st_mode & ACCESSPERMS) == 0) && file_write_all(fd, text) &&
         fsync(fd) == 0 && rename(temporary, target) == 0)
         return true;
     int error = errno;
@@ -65,7 +53,7 @@ static bool write_file(const char *path, const char *text)
     /* A pipe or a device must not be replaced, nor a FIFO that nobody reads be waited for. */
     AUTO_CLOSE int fd = open(path, O_WRONLY | O_NONBLOCK | O_CLOEXEC | O_NOCTTY);
 
-    return fd >= 0 && fcntl(fd, F_SETFL, 0) == 0 && write_all(fd, text);
+    return fd >= 0 && fcntl(fd, F_SETFL, 0) == 0 && file_write_all(fd, text);
 }
 
 /* A slip such as `--save ./app` must not cost the user a file. */

@@ -66,6 +66,7 @@ struct topology {
     void *block;
 };
 
+/* The bytes of that allocation. */
 size_t topology_size(struct topology_counts count);
 
 /* Makes a zeroed topology of that size, for topology_free(). */
@@ -117,7 +118,10 @@ void topology_add_nodes(const struct topology *topology, struct core_span span, 
 const struct pci_device *topology_find_pci(const struct topology *topology,
                                            struct pci_address address);
 
+/* For qsort(): the order of the bus. */
 int pci_compare(struct pci_address a, struct pci_address b);
+
+/* Reads "0000:c1:00.0"; false on any other text. */
 bool pci_parse(const char *text, struct pci_address *address);
 
 /* Writes "0000:c1:00.0" and returns `buffer`. */

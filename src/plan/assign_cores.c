@@ -14,9 +14,7 @@ static uint64_t rank_key(const struct need *need, const struct rank_plan *rank, 
 
 static int key_compare(const void *first, const void *second)
 {
-    const uint64_t *a = first, *b = second;
-
-    return (*a > *b) - (*a < *b);
+    return COMPARE(*(const uint64_t *)first, *(const uint64_t *)second);
 }
 
 static struct rank_group group_of(const struct problem *problem, const struct plan *plan,

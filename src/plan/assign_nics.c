@@ -152,8 +152,8 @@ static unsigned find_turn(const struct problem *problem, const struct rank_plan 
             before += pci_compare(device->address, own->pci) < 0;
         }
     }
-    unsigned laps = others->ranks == 0 ? others->own_rank / problem->need_count : 0;
-    unsigned on_device = own->partition + (rank->slot + laps) * own->partitions;
+    unsigned rounds = others->ranks == 0 ? others->own_rank / problem->need_count : 0;
+    unsigned on_device = own->partition + (rank->slot + rounds) * own->partitions;
 
     return before / set.count + howmany(MAX(rivals, 1), set.count) * on_device;
 }

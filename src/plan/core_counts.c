@@ -119,7 +119,7 @@ static void take_turns(struct core_counts *counts, enum round round, unsigned *l
 {
     for (bool busy = true; busy;) {
         busy = false;
-        for (unsigned group = 0; group<counts->group_count && * left> 0; group++) {
+        for (unsigned group = 0; *left > 0 && group < counts->group_count; group++) {
             unsigned *missing = &counts->counts[group].missing[round];
             unsigned each = round == ONE_MORE ? 1 : counts->counts[group].each;
             unsigned got =
@@ -162,8 +162,8 @@ static bool is_exact(const struct core_counts *counts, unsigned group)
     return counts->groups[group].request.is_exact;
 }
 
-/* A core that is left goes to the poorest of the groups that are nearest to it. Groups of unknown
- * locality have no NUMA node to divide, and first get an even part of the pool. */
+/* A core that is left goes to the group with the fewest among those nearest to it. Groups of
+ * unknown locality have no NUMA node to divide, and first get an even part of the pool. */
 static void divide_surplus(struct core_counts *counts, unsigned even_part)
 {
     for (unsigned group = 0; group < counts->group_count; group++)
@@ -173,17 +173,17 @@ static void divide_surplus(struct core_counts *counts, unsigned even_part)
     for (unsigned cost = COST_WIRED; cost < COST_FAR; cost++)
         for (unsigned zone = 0; zone < counts->zone_count; zone++)
             while (counts->zones[zone].free > 0) {
-                unsigned poorest = counts->group_count, least = UINT_MAX;
+                unsigned chosen = counts->group_count, least = UINT_MAX;
 
                 for (unsigned group = 0; group < counts->group_count; group++)
                     if (zone_use(counts, group, zone)->cost == cost && !is_exact(counts, group) &&
                         counts->counts[group].held < least) {
                         least = counts->counts[group].held;
-                        poorest = group;
+                        chosen = group;
                     }
-                if (poorest == counts->group_count)
+                if (chosen == counts->group_count)
                     break;
-                take(counts, poorest, zone, 1);
+                take(counts, chosen, zone, 1);
             }
 }
 

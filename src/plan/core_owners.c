@@ -114,22 +114,22 @@ static bool give_group_to_ranks(const struct ownership *own, unsigned group, uns
 }
 
 /* The nearest core that is idle, or whose owner has as many CPUs as the group asks for without it,
- * the richest owner first; or pool->count. */
+ * the owner with the most first; or pool->count. */
 static unsigned find_spare_core(const struct ownership *own, const struct rank_group *group)
 {
     const struct core_pool *pool = own->pool;
-    unsigned best = pool->count, least = UINT_MAX, richest = 0;
+    unsigned best = pool->count, least = UINT_MAX, most_cpus = 0;
 
     for (unsigned place = 0; place < pool->count; place++) {
         unsigned core = pool->cores[place], owner = own->rank_of[place];
-        unsigned wealth = owner == NOBODY ? UINT_MAX : own->cpus_of[owner];
+        unsigned owner_cpus = owner == NOBODY ? UINT_MAX : own->cpus_of[owner];
 
-        if (wealth < group->request.cpus + core_pool_threads(pool, core))
+        if (owner_cpus < group->request.cpus + core_pool_threads(pool, core))
             continue;
         unsigned cost = core_cost(pool->topology, group, core);
-        if (cost < least || (cost == least && wealth > richest)) {
+        if (cost < least || (cost == least && owner_cpus > most_cpus)) {
             least = cost;
-            richest = wealth;
+            most_cpus = owner_cpus;
             best = place;
         }
     }

@@ -23,13 +23,7 @@ void plan_free(struct plan *plan)
 
 unsigned core_pool_threads(const struct core_pool *pool, unsigned core)
 {
-    const struct topology *topology = pool->topology;
-    const uint16_t *os_cpus = &topology->os_cpus[topology->cores[core].first_thread];
-    unsigned count = 0;
-
-    for (unsigned thread = 0; thread < topology->cores[core].threads; thread++)
-        count += idset_has(&pool->cpus, os_cpus[thread]);
-    return count;
+    return topology_count_threads(pool->topology, core, &pool->cpus);
 }
 
 bool core_pool_make(struct core_pool *pool, const struct topology *topology,

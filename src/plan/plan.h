@@ -39,8 +39,8 @@ struct cu_share {
     unsigned count; /* 0 if the GPU has too few grains, or equal shares would each be all of it */
 };
 
-/* The poorest shader engine sets a kernel's speed, so whole rows of CUs are given out first and the
- * grains that are left after them. */
+/* The shader engine with the fewest CUs sets a kernel's speed, so whole rows of CUs are given out
+ * first and the grains that are left after them. */
 struct cu_share cu_share(const struct gpu *gpu, struct sharing sharing);
 
 /* A set of places in machine->nics. */

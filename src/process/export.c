@@ -1,4 +1,5 @@
-#include "process/export.h"
+/* What the command tells a program that it has placed, besides the placement itself. */
+#include "process/apply.h"
 
 #include "vendor/daemon.h"
 #include "vendor/variables.h"

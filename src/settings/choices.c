@@ -1,6 +1,8 @@
 /* The options that were given, from all origins, and how they add up. */
 #include "settings/option.h"
 
+#include "base/array.h"
+
 #include <string.h>
 
 enum { MAX_CHOICES = 128 }; /* in one line */
@@ -27,13 +29,10 @@ static bool refuse_unknown(struct text name, struct error *err)
 bool choices_add(struct settings *settings, struct choice choice, const char *value,
                  struct settings *alone, struct error *err)
 {
-    struct choice *all = reallocarray(settings->choices, settings->choice_count + 1, sizeof *all);
+    struct choice *added = ARRAY_APPEND(settings->choices, settings->choice_count, err);
 
-    if (!all)
-        return fail_memory(err);
-    settings->choices = all;
-    struct choice *added = &all[settings->choice_count++];
-
+    if (!added)
+        return false;
     *added = choice;
     added->value = value ? strdup(value) : NULL;
     added->targets = choice.targets ? strdup(choice.targets) : NULL;

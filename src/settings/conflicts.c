@@ -16,18 +16,18 @@ static bool refuse_first(const struct conflict *conflicts, size_t count, struct 
 
 bool settings_check_action(const struct settings *settings, struct error *err)
 {
-    bool plans = settings->action == ACTION_PLAN, looks = plans || settings->action == ACTION_TOPO;
+    bool plans = settings->action == ACTION_PLAN, shows = plans || settings->action == ACTION_TOPO;
     bool judges = settings->action == ACTION_CHECK || settings->action == ACTION_AUDIT ||
                   (settings->action == ACTION_LAUNCH && settings->watch);
     bool tunes = settings->action == ACTION_TUNE;
     const struct conflict conflicts[] = {
-        {settings->format == FORMAT_JSON && !looks && !judges && !tunes,
+        {settings->format == FORMAT_JSON && !shows && !judges && !tunes,
          "--json needs --plan N, --topo, --check, --audit, --watch or --tune"},
         {(settings->try_options || settings->metric || settings->lowest) && !tunes,
          "--try, --metric and --lowest need --tune"},
         {settings->as_is && settings->action != ACTION_CHECK, "--as-is needs --check"},
         {settings->format == FORMAT_SVG && !plans, "--svg needs --plan N"},
-        {settings->machine_file && !looks && settings->action != ACTION_SHOW_CONFIG,
+        {settings->machine_file && !shows && settings->action != ACTION_SHOW_CONFIG,
          "--machine needs --plan N or --topo: a program runs on this node"},
         {plans && (settings->has_rank || settings->ranks),
          "--plan N shows all N ranks, and cannot go with --rank or --ranks"},

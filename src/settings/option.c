@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { LONGEST_NAME = 32, SLIP = 2, MOST_SLIPS = 3 };
+enum { LONGEST_NAME = 32, EDIT_COST = 2, MOST_EDITS = 3 };
 
 static bool row_sets(const struct option_row *row, struct member member)
 {
@@ -77,41 +77,42 @@ static struct text undashed(struct text name)
 }
 
 /* How many letters must be added, dropped, changed or swapped with their neighbours. */
-static size_t count_slips(struct text typed, struct text known)
+static size_t edit_distance(struct text typed, struct text known)
 {
-    uint8_t slips[LONGEST_NAME + 1][LONGEST_NAME + 1];
+    uint8_t edits[LONGEST_NAME + 1][LONGEST_NAME + 1];
 
     for (size_t i = 0; i <= typed.length; i++)
         for (size_t j = 0; j <= known.length; j++) {
             if (i == 0 || j == 0) {
-                slips[i][j] = (uint8_t)(i + j);
+                edits[i][j] = (uint8_t)(i + j);
                 continue;
             }
             const char *last = &typed.start[i - 1], *last_known = &known.start[j - 1];
             bool changed = tolower((unsigned char)*last) != *last_known;
             int least =
-                MIN(slips[i - 1][j - 1] + changed, MIN(slips[i - 1][j], slips[i][j - 1]) + 1);
+                MIN(edits[i - 1][j - 1] + changed, MIN(edits[i - 1][j], edits[i][j - 1]) + 1);
 
             if (i > 1 && j > 1 && last[-1] == *last_known && *last == last_known[-1])
-                least = MIN(least, slips[i - 2][j - 2] + 1);
-            slips[i][j] = (uint8_t)least;
+                least = MIN(least, edits[i - 2][j - 2] + 1);
+            edits[i][j] = (uint8_t)least;
         }
-    return slips[typed.length][known.length];
+    return edits[typed.length][known.length];
 }
 
-/* A name that was only cut short is nearer than one with a slip: --gpus does not mean --cpus. */
+/* A name that was only cut short is nearer than one with a wrong letter: --gpus does not mean
+ * --cpus. */
 static size_t name_distance(struct text typed, struct text known)
 {
     bool cut_short = typed.length > 2 && typed.length < known.length &&
                      strncasecmp(typed.start, known.start, typed.length) == 0;
 
-    return cut_short ? 1 : SLIP * count_slips(typed, known);
+    return cut_short ? 1 : EDIT_COST * edit_distance(typed, known);
 }
 
 const char *option_nearest(struct text name, char nearest[OPTION_NAME_SIZE])
 {
     struct text typed = undashed(name);
-    size_t least = SLIP * MIN(typed.length / 3, MOST_SLIPS) + 1;
+    size_t least = EDIT_COST * MIN(typed.length / 3, MOST_EDITS) + 1;
     char all[4 * OPTION_NAME_SIZE], opposite[OPTION_NAME_SIZE];
 
     *nearest = '\0';

@@ -99,3 +99,6 @@ bool site_file_read(struct settings *settings, char *const *env, const char *hos
 
 /* Refuses settings that mean nothing to the action. A default may wait for its action. */
 bool settings_check_action(const struct settings *settings, struct error *err);
+
+/* Refuses a value that --wrap cannot take. */
+bool wrap_check(const char *value, struct error *err);

@@ -1,7 +1,7 @@
 #include "settings/option.h"
 
 #include "base/env.h"
-#include "settings/wrap.h"
+#include "settings/settings.h"
 
 #include <string.h>
 
@@ -145,7 +145,7 @@ static bool read_shares(const struct choice *choice, void *count, struct error *
 #define NUMBER_OR_ALL(member, to) READ(read_number_or_all, member), .least = 1, .most = (to)
 #define WORD(member, first) READ(read_word, member), .least = (first)
 
-/* AMD's scripts deal GPUs in turn whenever they make no masks. */
+/* AMD's scripts assign GPUs in turn whenever they make no masks. */
 #define AMD_NO_MASK                                                                                \
     {MEMBER(overlap), OVERLAP_ALL},                                                                \
     {                                                                                              \

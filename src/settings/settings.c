@@ -1,7 +1,7 @@
 #include "settings/option.h"
 
 #include "base/env.h"
-#include "settings/words.h"
+#include "base/text.h"
 
 static bool read_text(struct settings *settings, const char *text, enum origin origin,
                       struct settings *alone, struct error *err)

@@ -28,7 +28,7 @@ enum bind { BIND_NEAR, BIND_ALL, BIND_KEEP };
 enum order { ORDER_BLOCK, ORDER_CYCLIC, ORDER_MODULO };
 enum visible { VISIBLE_DEFAULT, VISIBLE_OWN, VISIBLE_ALL, VISIBLE_FIRST, VISIBLE_HIP };
 enum memory { MEMORY_KEEP, MEMORY_BIND, MEMORY_LOCAL };
-enum daemon_wish { DAEMON_UNSAID, DAEMON_WANTED, DAEMON_UNWANTED };
+enum daemon_choice { DAEMON_DEFAULT, DAEMON_WANTED, DAEMON_UNWANTED };
 enum xnack { XNACK_AUTO, XNACK_ON, XNACK_OFF };
 
 enum { ALL_GPUS = UINT16_MAX, OVERLAP_ALL = ALL_GPUS, MAX_SHARES = 64, MAX_SHARE = 10000 };
@@ -45,7 +45,7 @@ struct settings {
     const char *try_options, *metric; /* every --try is among the choices */
     bool lowest;
     char *const *argv; /* the program and its arguments; never NULL, but may be empty */
-    const char *wrap;  /* the last --wrap, or NULL; see wrap.h */
+    const char *wrap;  /* the last --wrap, or NULL; see wrap_program() */
 
     bool has_rank;
     unsigned rank, ranks; /* --rank and --ranks; ranks is 0 if it was not given */
@@ -68,7 +68,7 @@ struct settings {
     const char *device_types; /* only GPUs whose target is named in this text, or NULL */
     unsigned expected_gpus;   /* on the node, with those that a cgroup hides; or 0 */
     unsigned overlap;         /* 0 for the vendor's default; or OVERLAP_ALL */
-    enum daemon_wish daemon;
+    enum daemon_choice daemon;
     unsigned share_count; /* 0 for equal shares */
     unsigned shares[MAX_SHARES];
     enum xnack xnack;
@@ -82,7 +82,7 @@ struct settings {
     /* Private to src/settings/. */
     bool smi_named;         /* -rocmsmi or -amdsmi, which without a program mean --topo */
     struct choice *choices; /* all that were read, the weakest first; values above point there */
-    size_t choice_count;
+    unsigned choice_count;
     const char *site_file; /* where it was looked for */
     bool has_site_file;
 };
@@ -101,3 +101,9 @@ bool settings_add(struct settings *settings, const char *options, struct error *
 /* Refuses settings that contradict each other, in the words of the options. */
 bool settings_check(const struct settings *settings, struct error *err);
 void settings_free(struct settings *settings);
+
+/* Leaves in *argv the last tool that --wrap named for this rank, followed by the program and its
+ * arguments, in one block for free(); or NULL if there is no such tool. `job_rank` counts over the
+ * whole job, and is UINT_MAX if unknown. */
+bool wrap_program(const struct settings *settings, unsigned job_rank, char ***argv,
+                  struct error *err);

@@ -3,8 +3,9 @@
 #include "settings/option.h"
 
 #include "base/env.h"
+#include "base/kernel.h"
+#include "base/text.h"
 #include "machine/machine.h"
-#include "settings/words.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -124,7 +125,6 @@ bool site_file_read(struct settings *settings, char *const *env, const char *hos
     const char *named = env_get(env, "GPURUN_CONFIG");
     const char *path = settings->site_file = named ? named : GPURUN_SYSCONFDIR "/gpurun.conf";
     FILE *file = *path ? fopen(path, "re") : NULL;
-    char own_host[HOST_NAME_MAX + 1] = "";
 
     if (!file && (!*path || (!named && (errno == ENOENT || errno == ENOTDIR))))
         return true;
@@ -140,9 +140,7 @@ bool site_file_read(struct settings *settings, char *const *env, const char *hos
         return fail(err, "the site's file %.300s must be UTF-8 text of at most 64 kB", path);
     text[length] = '\0';
     settings->has_site_file = true;
-    if (!host)
-        gethostname(own_host, sizeof own_host - 1);
-    return read_lines(settings, text, host ? host : own_host, err);
+    return read_lines(settings, text, host ? host : HOST_NAME(), err);
 }
 
 bool settings_match_gpus(struct settings *settings, const struct machine *machine,

@@ -1,7 +1,9 @@
-#include "settings/wrap.h"
+/* --wrap RANKS:COMMAND, which may be given several times. */
+#include "settings/settings.h"
 
+#include "base/kernel.h"
+#include "base/text.h"
 #include "settings/option.h"
-#include "settings/words.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -60,12 +62,11 @@ static char *expand(char *out, const char *word, unsigned job_rank, const char *
 static bool join(char *const *tool, char *const *program, unsigned job_rank, char ***argv,
                  struct error *err)
 {
-    char host[HOST_NAME_MAX + 1] = "";
+    char *host = HOST_NAME();
     size_t count = 1, size = 0, at = 0;
 
-    gethostname(host, sizeof host - 1);
     for (char *const *word = tool; *word; word++, count++)
-        size += (strlen(*word) + 1) * sizeof host;
+        size += (strlen(*word) + 1) * (HOST_NAME_MAX + 1);
     for (char *const *word = program; *word; word++)
         count++;
     if (!(*argv = calloc(1, count * sizeof **argv + size)))

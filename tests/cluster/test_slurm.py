@@ -78,7 +78,7 @@ class Steps(SlurmCase):
         self.assertEqual(ranks, self.planned(12) + self.planned(5))
         self.assert_gpus_divided(ranks[:12])
 
-    def test_slurms_masks_are_dealt_again_so_that_each_rank_is_at_its_gpu(self):
+    def test_slurms_masks_are_split_again_so_that_each_rank_is_at_its_gpu(self):
         ranks = self.srun("-N1 -n8 -c16 --gres=gpu:8")
         self.assertEqual(ranks, [([gpu], [None], wired(gpu)) for gpu in range(8)])
 
@@ -119,7 +119,7 @@ class Steps(SlurmCase):
         other, ranks = in_order(witnesses[:1], "SLURM_PROCID")[0], in_order(witnesses[1:],
                                                                             "SLURM_PROCID")
         self.assertEqual(len(set(cpus_of(ranks)) - set(other.cpus)), 32)
-        self.assert_cpus_dealt(ranks, cpus_of(ranks))
+        self.assert_cpus_split(ranks, cpus_of(ranks))
         self.assertNotIn(other.gpus, [rank.gpus for rank in ranks])
         self.assert_gpus_divided(ranks)
 
@@ -128,14 +128,14 @@ class Steps(SlurmCase):
             'witness; until [ "$(wc -l <out)" = 4 ]; do sleep 0.1; done')
         witnesses, _ = self.run_job(sbatch("-N1 -n4 -c16 --gres=gpu:4", f"{step} & {step}; wait"))
         ranks = in_order(witnesses, "SLURM_PROCID")
-        self.assert_cpus_dealt(ranks, cpus_of(ranks))
+        self.assert_cpus_split(ranks, cpus_of(ranks))
         self.assertEqual(len(cpus_of(ranks)), 64)
         self.assertEqual(len({rank.gpus[0] for rank in ranks}), 4)
 
     def test_cpus_that_the_user_named_are_a_fence(self):
         step = "-N1 -n2 -c64 --gres=gpu:8 --cpu-bind="
         self.assertEqual([rank.cpus for rank in self.srun(step + "map_cpu:50,9")], [[50], [9]])
-        self.assert_cpus_dealt(self.srun(step + "mask_cpu:0xc00,0x3"), [0, 1, 10, 11])
+        self.assert_cpus_split(self.srun(step + "mask_cpu:0xc00,0x3"), [0, 1, 10, 11])
 
     def test_one_thread_per_core_stays_so(self):
         ranks = self.srun("-N1 -n8 -c8 --threads-per-core=1 --gres=gpu:8")
@@ -219,7 +219,7 @@ class DealtGpus(SlurmCase):
             with self.subTest(options):
                 ranks, plain = self.with_and_without(f"-N1 {options} --gpus-per-task=1")
                 self.assertEqual([rank[:2] for rank in ranks], [rank[:2] for rank in plain])
-                self.assert_cpus_dealt(ranks, cpus_of(ranks))
+                self.assert_cpus_split(ranks, cpus_of(ranks))
                 self.assertLessEqual(set(cpus_of(ranks)), set(cpus_of(plain)))
                 for rank, before in zip(ranks, plain):
                     self.assertGreaterEqual(len(rank.cpus), len(before.cpus))
@@ -229,13 +229,13 @@ class DealtGpus(SlurmCase):
         for rank, before in zip(ranks, plain):
             self.assertLessEqual(set(rank.gpus), set(before.gpus))
             self.assertEqual(set(rank.cus), {None})
-        self.assert_cpus_dealt(ranks, cpus_of(ranks))
+        self.assert_cpus_split(ranks, cpus_of(ranks))
 
     def test_ranks_bound_to_the_closest_gpu_divide_it(self):
         ranks, plain = self.with_and_without("-N1 -n16 -c8 --gres=gpu:8 --gpu-bind=closest")
         self.assertEqual([rank.gpus for rank in ranks], [rank.gpus for rank in plain])
         self.assert_gpus_divided(ranks)
-        self.assert_cpus_dealt(ranks, WHOLE_NODE)
+        self.assert_cpus_split(ranks, WHOLE_NODE)
         for rank in ranks:
             self.assertLessEqual(set(rank.cpus), set(wired(*rank.gpus)))
 
@@ -245,7 +245,7 @@ class DealtGpus(SlurmCase):
                 ranks = self.srun(f"-N1 -n4 -c32 --gres=gpu:8 '--gpu-bind={bind}'")
                 self.assertEqual([rank.gpus for rank in ranks], [[3], [3], [1], [0]])
                 self.assert_gpus_divided(ranks)
-                self.assert_cpus_dealt(ranks, cpus_of(ranks))
+                self.assert_cpus_split(ranks, cpus_of(ranks))
 
     def test_where_slurm_does_not_say_who_shares_nothing_changes_and_vv_says_why(self):
         step = "-N1 -n16 -c8 --gpus=8 --ntasks-per-gpu=2"

@@ -62,7 +62,7 @@ class Steps(GuestCase):
             self.assertEqual(self.daemons("srun -n4 --gres=gpu:2 gpurun --mps mps-client go >>out &"
                                           "printed 4; touch go; wait $!"), [2, 2])
 
-    def test_tasks_that_slurm_dealt_one_gpu_share_its_daemon(self):
+    def test_tasks_that_slurm_gave_one_gpu_share_its_daemon(self):
         self.assertEqual(self.daemons(
             "srun -n4 --gres=gpu:2 --gpu-bind=map_gpu:0,1 gpurun --mps mps-client go >>out &"
             "printed 4; touch go; wait $!"), [2, 2])

@@ -2,7 +2,7 @@
  * with GPURUN_ are the environment, and those that start with '>' are the site's file. */
 #include "fuzz.h"
 
-#include "settings/wrap.h"
+#include "settings/settings.h"
 
 #include <sys/mman.h>
 

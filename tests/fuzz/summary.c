@@ -1,7 +1,7 @@
 /* Reads a job's output as --summary does. Whatever it holds, the page is text and fits a screen. */
 #include "fuzz.h"
 
-#include "summary/page.h"
+#include "summary/overview.h"
 #include "summary/reader.h"
 
 static void page_verify(const struct overview *overview, bool whole)

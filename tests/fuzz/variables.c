@@ -28,13 +28,13 @@ int sched_getaffinity(pid_t pid, size_t size, cpu_set_t *cpus)
 
 int sched_setaffinity(pid_t pid, size_t size, const cpu_set_t *cpus)
 {
-    struct idset wish = {0};
+    struct idset asked = {0};
 
     (void)pid;
-    memcpy(&wish, cpus, MIN(size, sizeof wish));
+    memcpy(&asked, cpus, MIN(size, sizeof asked));
     affinity = (struct idset){0};
     idset_add_range(&affinity, 0, NODE_CPUS);
-    idset_intersect(&affinity, &wish);
+    idset_intersect(&affinity, &asked);
     return 0;
 }
 

@@ -1,4 +1,4 @@
-/* How the cores that no request needs are dealt. */
+/* How the cores that no request needs are divided. */
 #include "plan_trial.h"
 
 static bool deals_the_surplus(struct trial *trial)
@@ -98,7 +98,8 @@ static unsigned groups_touched(const struct trial *trial, const struct idset *co
     return idset_count(&groups);
 }
 
-/* Whether the cores can be dealt to that many, equal to within one, each inside one L3 group. */
+/* Whether the cores can be divided among that many, equal to within one, each inside one L3 group.
+ */
 static bool fits_in_groups(const struct trial *trial, const struct idset *cores, unsigned takers)
 {
     unsigned sizes[TRIAL_CORES] = {0}, small = idset_count(cores) / takers, fewest = 0, most = 0;
@@ -128,7 +129,7 @@ static bool respects_groups(struct trial *trial)
     return true;
 }
 
-TEST(no_rank_crosses_an_l3_group_if_its_gpus_cores_can_be_dealt_without)
+TEST(no_rank_crosses_an_l3_group_if_its_gpus_cores_can_be_split_without)
 {
     trials_run(1000, VARY_CPUS | VARY_GPUS, respects_groups);
 }

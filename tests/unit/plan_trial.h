@@ -38,7 +38,7 @@ struct trial {
     struct gpu_list pool;
     struct idset cpus, cores;
     unsigned threads; /* how many CPUs a rank asks for */
-    /* How many cores that takes. Where the two differ, cores are traded after they are dealt. */
+    /* How many cores that takes. Where the two differ, cores are traded after they are divided. */
     unsigned fewest_cores, most_cores;
 
     /* Filled by trial_plan(). */
