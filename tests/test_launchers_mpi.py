@@ -1,8 +1,9 @@
 """Real Open MPI 4, Open MPI 5 and MPICH on a simulated machine."""
+import os
 import shlex
 import subprocess
 
-from harness import TESTS, numbers, on
+from harness import GPURUN, TESTS, numbers, on
 from launched import (OMPI5, Given, LaunchCase, as_list, build_ring, given, in_order, ring_lines,
                       threads, wired)
 
@@ -50,6 +51,12 @@ class EveryMpi:
             ranks = self.launch(f"-np 1 {first} gpurun witness : -np 1 {other} gpurun witness")
             self.assertEqual([rank.cus for rank in ranks], [[None], [None]])
             self.assertEqual(ranks[0].gpus, [2])
+
+    def test_the_self_contained_executables_name_is_known_as_gpurun(self):
+        link = f"{self.scratch()}/gpurun-static"
+        os.symlink(GPURUN, link)
+        ranks = self.launch(f"--bind-to core -np 1 {link} witness : -np 1 {link} witness")
+        self.assertEqual([rank.cpus for rank in ranks], [wired(0), wired(1)])
 
     def test_it_wins_inside_every_other_mpi(self):
         for outer in {OPEN_MPI_4, MPICH} - {self.mpirun}:

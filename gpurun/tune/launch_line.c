@@ -62,7 +62,7 @@ static bool is_gpurun(const char *word)
 {
     struct stat file;
 
-    return text_matches(text_of(basename(word)), "gpurun gpurun-static") &&
+    return command_is_gpurun(word) &&
            (!strchr(word, '/') || (stat(word, &file) == 0 && S_ISREG(file.st_mode)));
 }
 

@@ -60,6 +60,11 @@ static bool is_named(const char *path, const char *patterns)
     return !strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") && text_matches(text_of(name), patterns);
 }
 
+bool command_is_gpurun(const char *path)
+{
+    return is_named(path, "gpurun gpurun-static");
+}
+
 static bool starts_ranks(char *const *words)
 {
     const char *name = *words + (strncmp(*words, "-m", 2) == 0 ? 2 : 0); /* python -mNAME */

@@ -132,6 +132,9 @@ struct command {
 /* Skips wrappers such as env and nice. `path` is the PATH, or NULL. The result points into both. */
 struct command command_find(char *const *argv, const char *path);
 
+/* By its name alone. */
+bool command_is_gpurun(const char *path);
+
 /* A program hands its variables on to the ranks and jobs that it starts, where gpurun's values
  * must not pass for the user's. This says when an inner gpurun drops one. Those that a user or a
  * scheduler may well set again to the same text expire only on request, or never. */

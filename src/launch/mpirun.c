@@ -118,11 +118,6 @@ static void read_variables(struct binding *binding, char *const *env)
             }
 }
 
-static bool is_gpurun(const char *word)
-{
-    return strcmp(basename(word), "gpurun") == 0;
-}
-
 /* Its options may be abbreviated, or follow switches in one word. Their values are lists of
  * numbers, "all", "same" or such as "netdev:eth0". */
 static bool numactl_binds_cpus(char *const *word)
@@ -180,7 +175,7 @@ static char *const *read_option(struct binding *binding, char *const *word)
         return word;
     }
     if (!value.start && name.length > 0 && !text_matches(name, SWITCHES) && !ends_part(*word) &&
-        (**word != '-' || isdigit((unsigned char)(*word)[1])) && !is_gpurun(*word))
+        (**word != '-' || isdigit((unsigned char)(*word)[1])) && !command_is_gpurun(*word))
         value = text_of(*word++);
     binding->has_parts_file |= text_matches(name, OPTIONS_WITH_PARTS);
     if (text_is_listed(name, RANK_COUNTS))
@@ -197,9 +192,9 @@ static char *const *read_part(struct binding *binding, char *const *word)
 
     while (!ends_part(*word) && **word == '-')
         word = read_option(binding, word);
-    binding->runs_other |= !ends_part(*word) && !is_gpurun(*word);
+    binding->runs_other |= !ends_part(*word) && !command_is_gpurun(*word);
     for (; !ends_part(*word); word++)
-        if (!part->options && is_gpurun(*word))
+        if (!part->options && command_is_gpurun(*word))
             part->options = word + 1;
         else if (!part->options)
             read_binder(binding, word);
@@ -225,7 +220,7 @@ static void count_parts(const struct reader *reader, const struct binding *bindi
                           count >= env_number(reader->env, "OMPI_NUM_APP_CTX");
 
     launch->runs_alike = sees_all && count == 1 && !binding->runs_other && reader->pids[0] &&
-                         (!program || is_gpurun(program));
+                         (!program || command_is_gpurun(program));
     if ((sees_all && count == 1) || launch->ranks == 1)
         return;
     if (sees_all)
