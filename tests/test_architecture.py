@@ -38,7 +38,7 @@ class Recipes(Case):
     @classmethod
     def setUpClass(cls):
         tree = cls.class_scratch()
-        for name in "src", "gpurun", "include", "packaging", "tests/sim":
+        for name in "src", "gpurun", "include", "docs", "examples", "packaging", "tests/sim":
             shutil.copytree(f"{ROOT}/{name}", f"{tree}/{name}", symlinks=True)
         shutil.copy(f"{ROOT}/Makefile", tree)
         follow_recipes(tree)

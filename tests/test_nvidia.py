@@ -156,6 +156,14 @@ class Mps(NvidiaCase):
         self.assertEqual(self.shares(2, "--no-cu-mask", **daemon), [None] * 2)
         self.assertEqual(self.shares(2, "--overlap=1", **daemon, **{SHARE: "80"}), [None] * 2)
 
+    def test_another_job_or_other_gpus_do_not_inherit_a_ranks_share(self):
+        daemon = self.mps_daemon()
+        for change, share in ("A=1", "50"), ("SLURM_JOB_ID=2", "none"), (f"{LIST}=3", "none"):
+            line = f"gpurun --overlap 1 --rank 0 --ranks 8 env {change} gpurun".split()
+            done = self.succeed(on("perlmutter", *line, "sh", "-c", f"echo ${{{SHARE}-none}}"),
+                                **daemon)
+            self.assertEqual(done.stdout, f"{share}\n", change)
+
     def test_preset_numbers_are_passed_on_since_they_count_the_daemons_gpus(self):
         plan = self.plan("perlmutter", 2, **{LIST: "1,0"}, **self.mps_daemon())
         self.assertEqual(values(plan, LIST), ["1", "0"])
