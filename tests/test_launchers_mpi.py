@@ -1,8 +1,9 @@
 """Real Open MPI 4, Open MPI 5 and MPICH on a simulated machine."""
+import os
 import shlex
 import subprocess
 
-from harness import TESTS, numbers, on
+from harness import GPURUN, TESTS, numbers, on
 from launched import (OMPI5, Given, LaunchCase, as_list, build_ring, given, in_order, ring_lines,
                       threads, wired)
 
@@ -23,10 +24,10 @@ class EveryMpi:
     def test_ranks_that_share_gpus_get_the_plan(self):
         ranks = self.launch("-np 11 gpurun witness")
         self.assertEqual(ranks, self.planned(11))
-        self.assert_cpus_dealt(ranks, threads("0-63"))
+        self.assert_cpus_split(ranks, threads("0-63"))
         self.assert_gpus_divided(ranks)
 
-    def test_binding_to_cores_is_dealt_again(self):
+    def test_binding_to_cores_is_split_again(self):
         self.assertEqual(self.launch("-np 2 --bind-to core gpurun witness"), self.planned(2))
 
     def test_two_mpiruns_under_taskset_stay_apart(self):
@@ -34,7 +35,7 @@ class EveryMpi:
             ranks = self.launch("-np 2 --bind-to core gpurun witness",
                                 before=f"taskset -c {as_list(cpus)}")
             self.assertEqual(ranks, self.planned(2, cpus=cpus))
-            self.assert_cpus_dealt(ranks, cpus)
+            self.assert_cpus_split(ranks, cpus)
 
     def test_cpus_named_for_each_rank_are_kept(self):
         cwd = self.scratch()
@@ -50,6 +51,12 @@ class EveryMpi:
             ranks = self.launch(f"-np 1 {first} gpurun witness : -np 1 {other} gpurun witness")
             self.assertEqual([rank.cus for rank in ranks], [[None], [None]])
             self.assertEqual(ranks[0].gpus, [2])
+
+    def test_the_self_contained_executables_name_is_known_as_gpurun(self):
+        link = f"{self.scratch()}/gpurun-static"
+        os.symlink(GPURUN, link)
+        ranks = self.launch(f"--bind-to core -np 1 {link} witness : -np 1 {link} witness")
+        self.assertEqual([rank.cpus for rank in ranks], [wired(0), wired(1)])
 
     def test_it_wins_inside_every_other_mpi(self):
         for outer in {OPEN_MPI_4, MPICH} - {self.mpirun}:

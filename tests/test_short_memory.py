@@ -20,6 +20,8 @@ class ShortMemory(NodeCase):
     def check(self, line):
         """The rank gets all that it would have got, or is told why not."""
         def run(number):
+            # The last refusal may have cost the cache, and hwloc's allocations are not ours.
+            self.node("frontier").run(typed("gpurun true"))
             done = self.node("frontier").run(typed(
                 f"LD_PRELOAD={self.library} REFUSED_ALLOCATION={number} {line}", *WITNESS))
             given = json.loads(done.stdout) if done.stdout else {"env": {}}

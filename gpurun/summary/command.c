@@ -1,6 +1,6 @@
 #include "command.h"
 
-#include "summary/page.h"
+#include "summary/overview.h"
 #include "summary/reader.h"
 
 #include <errno.h>
@@ -36,7 +36,7 @@ static bool summarize(char *const *paths, bool whole, bool *has_findings, struct
             return false;
     if (tally.host_count == 0 && damages.count == 0)
         return fail(err, "--summary found no line that --check, --audit or --watch wrote with "
-                         "--json");
+                         "--json; -q drops those without findings, and those of --watch need 2>&1");
     if (tally.host_count > 0 &&
         (!overview_make(&overview, &tally) || !page_write(stdout, &overview, whole)))
         return fail_memory(err);
@@ -44,7 +44,9 @@ static bool summarize(char *const *paths, bool whole, bool *has_findings, struct
     for (size_t i = 0; i < MIN(damages.count, NAMED_DAMAGES); i++)
         report("%s", damages.first[i].text);
     *has_findings = overview.hosts_with_findings > 0;
-    return damages.count == 0 || fail(err, "the summary leaves out %zu damaged line%s",
+    return damages.count == 0 || fail(err,
+                                      "the summary leaves out %zu damaged line%s; launchers mix "
+                                      "long lines, so use srun --label, or a file for each task",
                                       damages.count, plural((unsigned)damages.count));
 }
 

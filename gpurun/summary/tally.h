@@ -22,6 +22,7 @@ struct host {
     unsigned place;    /* in the order of hostlist_compare(); set by overview_make() */
     struct idset cpus, gpus;
     unsigned least_cpus, most_cpus; /* of one process */
+    unsigned most_in_a_line;        /* of processes */
 };
 
 /* Findings of one kind whose cures differ only in their numbers, or notes whose texts do. All
@@ -46,7 +47,7 @@ struct tally {
     void *hosts_by_name, *topics_by_key; /* for tsearch(); they own the hosts and the topics */
     unsigned host_count, topic_count;
     struct mention *mentions;
-    size_t mention_count, mention_capacity;
+    unsigned mention_count;
 };
 
 /* A finding, or a note if `kind` is "". The strings may hold any bytes. */

@@ -1,12 +1,12 @@
 #include "tune/launch_line.h"
 
+#include "base/text.h"
 #include "launch/launch.h"
-#include "settings/words.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
-static const char ranks_mark[] = "{ranks}";
+static const char placeholder[] = "{ranks}";
 
 /* Takes over the word, which is NULL if memory ran out. */
 static bool word_list_add(struct word_list *words, char *word)
@@ -40,9 +40,19 @@ void word_list_free(struct word_list *words)
     free((void *)words->at);
 }
 
+/* In "${ranks}" it is a shell's variable. */
+static const char *find_placeholder(const char *word)
+{
+    const char *at = strstr(word, placeholder);
+
+    while (at && at > word && at[-1] == '$')
+        at = strstr(at + 1, placeholder);
+    return at;
+}
+
 bool launch_line_varies_ranks(char *const *line)
 {
-    while (*line && !strstr(*line, ranks_mark))
+    while (*line && !find_placeholder(*line))
         line++;
     return *line;
 }
@@ -52,7 +62,7 @@ static bool is_gpurun(const char *word)
 {
     struct stat file;
 
-    return text_matches(text_of(basename(word)), "gpurun gpurun-static") &&
+    return command_is_gpurun(word) &&
            (!strchr(word, '/') || (stat(word, &file) == 0 && S_ISREG(file.st_mode)));
 }
 
@@ -78,32 +88,66 @@ char *const *launch_line_after_gpurun(char *const *line)
     return *line ? line + 1 : NULL;
 }
 
+/* The value in "-np 8", "-n8" or "--ntasks=8", or NULL if the word is no such option. */
+static const char *find_count(char *const *word)
+{
+    static const char *const options[] = {"-np",      "--np", "-ppn", "--ntasks-per-node",
+                                          "--ntasks", "-n"};
+
+    for (size_t i = 0; i < LENGTH(options); i++) {
+        const size_t length = strlen(options[i]);
+
+        if (strncmp(*word, options[i], length) != 0)
+            continue;
+        const char *rest = *word + length;
+
+        return *rest ? rest + (*rest == '=') : word[1];
+    }
+    return NULL;
+}
+
 unsigned launch_line_most_ranks(char *const *line)
 {
     char *const *end = launch_line_after_gpurun(line);
-    unsigned ranks = 0, counts = 0;
+    unsigned most = 0, ranks;
 
+    if (end == line + 1)
+        return 1;
     /* What stands before gpurun may be "nice -n 5", or the first of several parts. */
     if (!end || !text_matches(text_of(basename(*line)), "mpirun* mpiexec* srun"))
         return 0;
     for (char *const *word = line; *word; word++) {
         if (strcmp(*word, ":") == 0)
             return 0;
-        if (word + 1 < end && (strcmp(*word, "-n") == 0 || strcmp(*word, "-np") == 0))
-            counts += text_to_unsigned(text_of(word[1]), &ranks);
+        if (word < end && find_count(word) && text_to_unsigned(text_of(find_count(word)), &ranks))
+            most = MAX(most, ranks);
     }
-    return counts == 1 ? ranks : 0;
+    return most;
+}
+
+bool launch_line_check(char *const *line, struct error *err)
+{
+    char *const *end = launch_line_after_gpurun(line);
+
+    if (!line[1] && strchr(*line, ' ') && access(*line, F_OK) != 0)
+        return fail(err, "the launch line is one word, '%.100s': write it without quotes", *line);
+    /* Hydra starts one rank for a count that is no number. */
+    for (char *const *word = line; end && word < end; word++)
+        if (find_count(word) && *find_count(word) == '{' && !find_placeholder(find_count(word)))
+            return fail(err, "the launch line has '%.40s' for a count: write %s", find_count(word),
+                        placeholder);
+    return true;
 }
 
 static char *fill_ranks(const char *word, unsigned ranks)
 {
-    /* No count of ranks is longer than the mark. */
+    /* No count of ranks is longer than the placeholder. */
     char *filled = malloc(strlen(word) + 1), *end = filled;
 
     if (!filled)
         return NULL;
-    for (const char *mark; (mark = strstr(word, ranks_mark)); word = mark + strlen(ranks_mark))
-        end = text_write_unsigned(mempcpy(end, word, (size_t)(mark - word)), ranks);
+    for (const char *at; (at = find_placeholder(word)); word = at + strlen(placeholder))
+        end = text_write_unsigned(mempcpy(end, word, (size_t)(at - word)), ranks);
     stpcpy(end, word);
     return filled;
 }

@@ -63,6 +63,16 @@ bool text_matches(struct text name, const char *patterns)
     return false;
 }
 
+bool text_is_listed(struct text text, const char *words)
+{
+    struct text rest = text_of(words);
+
+    for (struct text word; text.length > 0 && text_split(&rest, ' ', &word);)
+        if (word.length == text.length && memcmp(word.start, text.start, word.length) == 0)
+            return true;
+    return false;
+}
+
 bool text_to_u64(struct text text, uint64_t *number)
 {
     uint64_t value = 0;
@@ -84,6 +94,13 @@ bool text_to_unsigned(struct text text, unsigned *number)
         return false;
     *number = (unsigned)value;
     return true;
+}
+
+uint64_t text_number_after(const char *string, const char *key)
+{
+    const char *found = strstr(string, key);
+
+    return found ? strtoull(found + strlen(key), NULL, 10) : 0;
 }
 
 bool text_to_range(struct text text, unsigned *first, unsigned *last)
@@ -243,4 +260,39 @@ uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size)
 uint64_t hash_string(uint64_t hash, const char *string)
 {
     return hash_bytes(hash, string, strlen(string) + 1);
+}
+
+char **words_split(struct text text, bool comments, struct error *err)
+{
+    const char *at = text.start, *end = at + text.length;
+    size_t most = text.length / 2 + 2, count = 0;
+    char **words = calloc(1, most * sizeof *words + text.length + 1);
+
+    if (!words) {
+        (void)fail_memory(err);
+        return NULL;
+    }
+    for (char *out = (char *)(words + most);; out++) {
+        while (at < end && isspace((unsigned char)*at))
+            at++;
+        if (at == end || (comments && *at == '#'))
+            return words;
+        words[count++] = out;
+        for (const char *first = at; at < end && !isspace((unsigned char)*at); at++) {
+            if ((*at != '\'' && *at != '"') || (at > first && at[-1] != '=')) {
+                *out++ = *at;
+                continue;
+            }
+            const char *close = memchr(at + 1, *at, (size_t)(end - at - 1));
+
+            if (!close) {
+                error_set(err, "the quote in %.*s is not closed", (int)MIN(end - first, 100),
+                          first);
+                free(words);
+                return NULL;
+            }
+            out = mempcpy(out, at + 1, (size_t)(close - at - 1));
+            at = close;
+        }
+    }
 }

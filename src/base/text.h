@@ -30,9 +30,16 @@ bool text_skip(struct text *text, const char *prefix);
 /* Whether `name` is one of the blank-separated `patterns`, in which a last '*' matches any end. */
 bool text_matches(struct text name, const char *patterns);
 
+/* Whether it is one of the blank-separated `words`, also in its letter case: for others' options.
+ */
+bool text_is_listed(struct text text, const char *words);
+
 /* Decimal digits and nothing else. False also if the number does not fit. */
 bool text_to_u64(struct text text, uint64_t *number);
 bool text_to_unsigned(struct text text, unsigned *number);
+
+/* The decimal number that follows the first `key` in the string, or 0. */
+uint64_t text_number_after(const char *string, const char *key);
 
 /* "3" or "3-5"; false if it runs backwards. */
 bool text_to_range(struct text text, unsigned *first, unsigned *last);
@@ -83,3 +90,9 @@ void strbuf_add_quoted(struct strbuf *strbuf, const char *separator, const char 
 #define HASH_START UINT64_C(0xcbf29ce484222325)
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
 uint64_t hash_string(uint64_t hash, const char *string);
+
+/* Splits a line of options, or a command, at blanks; nothing is expanded. A ' or " at the start of
+ * a word or after '=' keeps all together up to the next of its kind. With `comments`, a word that
+ * starts with '#' ends the text. The words are NULL-terminated, in one block for free(); NULL is a
+ * failure. */
+char **words_split(struct text text, bool comments, struct error *err);

@@ -3,9 +3,6 @@
 
 #include "base/env.h"
 
-#include <ctype.h>
-#include <string.h>
-
 unsigned job_own_threads(const struct job *job)
 {
     return launch_read_threads(env_get(job->facts->env, "OMP_NUM_THREADS"));
@@ -18,13 +15,25 @@ unsigned job_common_threads(const struct job *job)
     return launch->threads_are_common ? job_own_threads(job) : launch->launchers_threads;
 }
 
+unsigned job_own_cores(const struct job *job)
+{
+    struct rank_list counts = job->facts->settings->cores;
+    unsigned cores = 0;
+
+    for (unsigned rank = 0; counts.length > 0 && rank <= job->facts->launch.rank; rank++)
+        core_counts_next(&counts, &cores);
+    return cores;
+}
+
 static bool openmp_names_cpus(char *const *env)
 {
-    struct text places = env_text(env, "OMP_PLACES");
-    const char *affinity = env_get(env, "KMP_AFFINITY");
+    for (unsigned i = 0; i < PLACE_VARIABLES; i++) {
+        const struct places places = places_read(env, i);
 
-    return (places.length > 0 && !isalpha((unsigned char)*places.start)) ||
-           env_find(env, "GOMP_CPU_AFFINITY") || (affinity && strcasestr(affinity, "proclist"));
+        if (idset_count(&places.cpus) > 0)
+            return true;
+    }
+    return false;
 }
 
 static const char *find_keep_reason(const struct job *job)
@@ -77,17 +86,55 @@ static bool keep_named(const struct settings *settings, struct idset *cpus)
     return idset_count(&named) > 0 || idset_count(&settings->cpus) == 0;
 }
 
+static struct idset reserved_cpus(const struct topology *topology, unsigned per_group)
+{
+    struct idset cpus = {0};
+
+    for (unsigned at = 0, nth = 0; at < topology->count.cores; at++) {
+        const struct core *core = &topology->cores[at];
+
+        nth = at > 0 && core->l3 == core[-1].l3 ? nth + 1 : 0;
+        if (nth < per_group)
+            topology_add_cpus(topology, (struct core_span){(uint16_t)at, 1}, &cpus);
+    }
+    return cpus;
+}
+
+/* Takes what --reserve-cores and --cpus ^LIST name out of *cpus, unless none would be left. */
+static void leave_out_reserved(struct job *job, struct idset *cpus)
+{
+    const struct settings *settings = job->facts->settings;
+    struct idset left = *cpus;
+    char list[128];
+
+    if (settings->reserved_cores == 0 && idset_next(&settings->excluded_cpus, 0) == IDSET_LIMIT)
+        return;
+    struct idset out = reserved_cpus(&job->facts->machine->topology, settings->reserved_cores);
+
+    idset_unite(&out, &settings->excluded_cpus);
+    idset_subtract(&left, &out);
+    /* These are a site's defaults, which must not stop a job that was given just such CPUs. */
+    if (idset_count(&left) > 0)
+        *cpus = left;
+    else
+        note_warning(&job->notes, "%s is passed over: it would leave none of CPUs %s",
+                     idset_includes(&settings->excluded_cpus, cpus) ? "--cpus ^LIST"
+                                                                    : "--reserve-cores",
+                     idset_format(cpus, list, sizeof list));
+}
+
 static bool make_pool(struct job *job, struct idset cpus, struct error *err)
 {
     const struct topology *topology = &job->facts->machine->topology;
 
-    site_leave_out_cpus(job, &cpus);
+    /* In this order, the sibling of a CPU that is left out does not take its place. */
     if (job->facts->settings->no_smt)
         cpus = first_threads(topology, &cpus);
+    leave_out_reserved(job, &cpus);
     return core_pool_make(&job->problem.cores, topology, &cpus) || fail_memory(err);
 }
 
-bool cpu_pool_keep(struct job *job, const char *reason, struct error *err)
+static bool cpu_pool_keep(struct job *job, const char *reason, struct error *err)
 {
     struct idset cpus = job->facts->launch.own_cpus;
 
@@ -126,8 +173,9 @@ static const char *find_reason_to_stay(const struct job *job)
     unsigned cores;
     const struct idset cpus = job_cpus(job, problem->own_need, &cores);
 
-    if (idset_includes(&launch->own_cpus, &cpus) ? all_masks <= pool
-                                                 : all_masks < 2 * pool || job->parts != PARTS_ONE)
+    if (idset_includes(&launch->own_cpus, &cpus)
+            ? all_masks <= pool
+            : all_masks < 2 * pool || (job->parts != PARTS_ONE && !job->leaves_turn))
         return "other ranks may stay on the CPUs that the launcher gave them";
     if (job->plan.ranks[problem->own_need].is_far)
         return "the cores of its number are far from its GPU";
@@ -141,12 +189,14 @@ bool cpu_pool_confine(struct job *job, struct error *err)
     const struct launch *launch = &job->facts->launch;
     const bool may_differ =
         job->parts == PARTS_FIXED || (!job->peers.are_all && job->peers.ranks == RANKS_UNKNOWN);
+    /* With --cores, all ranks that were not bound take the cores of their numbers. */
+    const bool must_narrow =
+        job_own_cores(job) > 0 && idset_equal(&launch->own_cpus, &launch->job_cpus);
     const char *reason = NULL;
 
     if (job->plan.division == DIVISION_UNSAFE)
         reason = "moving it nearer to its GPU could put it on another rank's cores";
-    else if (may_differ && !job->keep_reason && launch->ranks > 1 &&
-             job->facts->settings->cores.length == 0)
+    else if (may_differ && !job->keep_reason && launch->ranks > 1 && !must_narrow)
         reason = find_reason_to_stay(job);
     if (!reason)
         return true;

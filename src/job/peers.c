@@ -80,15 +80,18 @@ static struct core_span socket_span(const struct topology *topology, unsigned co
     return span;
 }
 
-static struct core_span part_around(const struct job *job, unsigned at, enum part part)
+static struct core_span part_around_span(const struct topology *topology, struct core_span near,
+                                         enum part part)
 {
-    const struct topology *topology = &job->facts->machine->topology;
-    const struct core_span near = gpu_pool_near(job, at);
-
     if (near.count == 0 || part == PART_WIRED)
         return near;
     return part == PART_NUMA ? topology_numa_span(topology, near)
                              : socket_span(topology, near.first);
+}
+
+static struct core_span part_around(const struct job *job, unsigned at, enum part part)
+{
+    return part_around_span(&job->facts->machine->topology, gpu_pool_near(job, at), part);
 }
 
 /* The CPUs of that part of the node, if it can be the socket whose GPUs this rank was given: its
@@ -122,12 +125,39 @@ static unsigned count_close_to_all(const struct job *job, enum part part)
 
             topology_add_cpus(&job->facts->machine->topology,
                               part_around(job, job->pool.gpus.at[i], part), &near);
-            idset_intersect(&near, &mask);
-            close = idset_count(&near) > 0;
+            close = idset_overlaps(&near, &mask);
         }
         count += close;
     }
     return count;
+}
+
+/* Slurm gives the job's first GPU to the ranks that are near none. There are such ranks if the
+ * others lie in more sockets than the job has other GPUs. `served` has the CPUs of this one. */
+static bool has_far_ranks(const struct job *job, enum part socket, struct idset served)
+{
+    const struct launch *launch = &job->facts->launch;
+    const struct topology *topology = &job->facts->machine->topology;
+    const struct node_gpus *node = &job->problem.others.gpus;
+    unsigned gpus = job->pool.listed;
+
+    for (unsigned rank = 0; rank < launch->mask_count; rank++) {
+        const struct idset mask = launch_rank_cpus(launch, rank);
+
+        for (unsigned place = 0; !idset_overlaps(&mask, &served); place++) {
+            struct idset cpus = {0};
+
+            if (place == node->count)
+                return true;
+            topology_add_cpus(topology, part_around_span(topology, node->near[place], socket),
+                              &cpus);
+            if (idset_overlaps(&mask, &cpus)) {
+                idset_unite(&served, &cpus);
+                gpus++;
+            }
+        }
+    }
+    return gpus > launch->job_gpus;
 }
 
 static bool find_closest_in(const struct job *job, enum part socket, struct peers *peers)
@@ -142,8 +172,7 @@ static bool find_closest_in(const struct job *job, enum part socket, struct peer
         struct idset mask = launch_rank_cpus(launch, rank);
         bool inside = idset_includes(&near, &mask);
 
-        idset_intersect(&mask, &near);
-        if (!inside && (rank == launch->rank || idset_count(&mask) > 0))
+        if (!inside && (rank == launch->rank || idset_overlaps(&mask, &near)))
             return false;
         if (rank == launch->rank)
             peers->rank = peers->ranks;
@@ -156,6 +185,7 @@ static bool find_closest_in(const struct job *job, enum part socket, struct peer
         if (across > 0 && across < peers->ranks)
             return false;
     }
+    peers->first_has_others = has_far_ranks(job, socket, near);
     return peers->ranks > 0;
 }
 
@@ -168,8 +198,8 @@ static bool find_closest(const struct job *job, struct peers *peers)
     return false;
 }
 
-/* Slurm gives out GPUs of their own in the order of the ranks. Whether no such choice among the
- * node's GPUs would leave each rank near its first. */
+/* Up to 23.02, Slurm gives out GPUs of their own in the order of the ranks. Whether no such choice
+ * among the node's GPUs would leave each rank near its first. */
 static bool must_be_misplaced(const struct job *job)
 {
     const struct launch *launch = &job->facts->launch;
@@ -229,7 +259,7 @@ static struct peers find_scheduled(struct job *job)
         peers.keep_list = peers.ranks == 1;
     }
     if (known)
-        note_reason(&job->notes, "%s dealt the GPUs (%s), and %u rank%s this list",
+        note_reason(&job->notes, "%s assigned the GPUs (%s), and %u rank%s this list",
                     launch->launcher, launch->gpu_rule, peers.ranks,
                     peers.ranks == 1 ? " has" : "s have");
     else
@@ -289,7 +319,8 @@ void peers_find(struct job *job)
     others->exist = !job->peers.are_all || job->peers.ranks == RANKS_UNKNOWN;
     others->own_rank = launch->rank;
     others->ranks = job->peers.are_all ? job->peers.ranks : launch->ranks;
-    others->are_misplaced = launch->lists == LISTS_PRIVATE && must_be_misplaced(job);
+    others->are_misplaced =
+        launch->lists == LISTS_PRIVATE && !launch->may_assign_closest && must_be_misplaced(job);
     others->most_per_set = job->pool.anonymous ? 0 : job->peers.most_per_list;
     others->use_all_gpus = launch->job_gpus >= others->gpus.count;
     /* The scheduler knew all the ranks' GPUs when it chose their masks. */

@@ -52,14 +52,18 @@ struct nesting {
 };
 
 struct launch {
-    const char *launcher;        /* its name, or "none" */
-    unsigned rank, ranks;        /* on this node; ranks may be RANKS_UNKNOWN */
-    unsigned job_rank;           /* in the whole job, or NO_JOB_RANK */
-    unsigned *job_ranks;         /* the job-wide number of each rank of the node, or NULL */
-    bool has_other_nodes;        /* the job is known to have ranks elsewhere */
-    bool is_launched_in_company; /* the launcher is known to have started other ranks */
-    bool is_remainder;           /* it is alone on its node, but other nodes have more ranks */
+    const char *launcher; /* its name, or "none" */
+    unsigned rank, ranks; /* on this node; ranks may be RANKS_UNKNOWN */
+    unsigned job_rank;    /* in the whole job, or NO_JOB_RANK */
+    unsigned *job_ranks;  /* the job-wide number of each rank of the node, or NULL */
+    bool has_other_nodes; /* the job is known to have ranks elsewhere */
+    bool has_other_ranks; /* the launcher is known to have started other ranks */
+    bool is_remainder;    /* it is alone on its node, but other nodes have more ranks */
     enum parts parts;
+    /* Of several parts, where the launcher's command line is in sight: */
+    const char *differing_option; /* one that all must share, and their gpuruns do not; or NULL */
+    bool some_lack_gpurun;        /* it is not on their lines; a script may still run it */
+    bool *runs_gpurun;            /* likewise by rank, if the job has only this node; or NULL */
     bool runs_alike;   /* the launcher is seen to start gpurun itself, alike for all ranks */
     bool picks_device; /* its programs take GPU rank mod count by themselves */
 
@@ -74,12 +78,13 @@ struct launch {
     /* Unless all ranks are known to have this one's OMP_NUM_THREADS, only the launcher's counts. */
     bool threads_are_common;
     unsigned launchers_threads;
-    struct error bad_fence;    /* a fence that could not be read, in words, or empty */
-    unsigned long *rank_masks; /* for launch_rank_cpus() */
+    struct error bad_restriction; /* a restriction that could not be read, in words, or empty */
+    unsigned long *rank_masks;    /* for launch_rank_cpus() */
     size_t mask_count, mask_words;
 
     enum gpu_lists lists;
     unsigned job_gpus;           /* how many a scheduler gave the ranks of this node, or 0 */
+    bool may_assign_closest;     /* private GPUs may follow the CPUs, and not the ranks' order */
     struct mapped_gpus *gpu_map; /* by rank */
     char gpu_rule[104];          /* the scheduler's words for `lists`, for messages */
     struct idset granted_gpus;   /* places in the rank's list that CTest granted, or empty */
@@ -113,7 +118,7 @@ unsigned launch_read_threads(const char *value);
 
 /* Adds the value of CTest's variable for that group, with each GPU's place replaced by
  * `places[place]`, and writes its name. False after the last group. */
-enum { GRANT_NAME_SIZE = 48 };
+enum { GRANT_NAME_SIZE = 64 };
 bool launch_renumber_grant(char *const *env, unsigned group, const uint16_t *places, unsigned count,
                            char name[static GRANT_NAME_SIZE], struct strbuf *value);
 
@@ -124,7 +129,11 @@ struct command {
     bool is_launcher;  /* it starts ranks itself, as mpirun does */
 };
 
+/* Skips wrappers such as env and nice. `path` is the PATH, or NULL. The result points into both. */
 struct command command_find(char *const *argv, const char *path);
+
+/* By its name alone. */
+bool command_is_gpurun(const char *path);
 
 /* A program hands its variables on to the ranks and jobs that it starts, where gpurun's values
  * must not pass for the user's. This says when an inner gpurun drops one. Those that a user or a
@@ -149,6 +158,7 @@ void nesting_find_expired(struct nesting *outer, char *const *env, const struct 
 struct nested_program {
     struct idset gpus;     /* places in the machine */
     unsigned machine_gpus; /* how many that has */
+    bool is_mapped;        /* --gpu-map chose them */
     const struct idset *cpus;
     const char *lease_holder; /* NULL without a lease */
     const char *boot_id;
@@ -156,6 +166,7 @@ struct nested_program {
     struct idset preset; /* from nesting_find_preset(), before those were set */
 };
 
+/* Which of the inherited variables are set. */
 struct idset nesting_find_preset(char *const *env);
 
 /* Adds the value of NESTING_VARIABLE. */
@@ -166,6 +177,7 @@ void nesting_describe(const struct launch *launch, const struct nested_program *
 struct outer_placement {
     struct idset gpus, cpus;
     unsigned machine_gpus, ranks;
+    bool is_mapped;
 };
 
 /* False unless a gpurun on this node placed that process as a rank of the launcher named. */

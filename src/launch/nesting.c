@@ -1,8 +1,9 @@
 /* What an outer gpurun tells an inner one, so that nothing is divided twice:
  * "host:job/launcher/rank/launcher's process/ranks/GPUs/lease and its holder/boot,hash,hash.../GPUs
- * in all/CPUs".  The hashes are of the values that it chose for the inherited variables. */
+ * in all/CPUs/map".  The hashes are of the values that it chose for the inherited variables. */
 #include "launch/launcher.h"
 
+#include "base/kernel.h"
 #include "vendor/variables.h"
 
 enum { ORIGIN, LAUNCHER, RANK, LAUNCHER_PID, RANKS, GPUS, LEASE, HASHES, FIELD_COUNT };
@@ -18,16 +19,14 @@ static bool record_read(struct record *record, char *const *env)
 {
     struct text rest = env_text(env, NESTING_VARIABLE), outer_host;
     unsigned job = slurm_job_id(env), outer_job = 0;
-    char host[HOST_NAME_MAX + 1] = "";
 
     for (size_t i = 0; i < FIELD_COUNT; i++)
         if (!text_split(&rest, '/', &record->fields[i]))
             return false;
     record->rest = rest;
-    gethostname(host, sizeof host);
     text_split(&record->fields[ORIGIN], ':', &outer_host);
     text_to_unsigned(record->fields[ORIGIN], &outer_job);
-    record->same_host = text_is(outer_host, host);
+    record->same_host = text_is(outer_host, HOST_NAME());
     /* sbatch hands the variable to a new job, which may start on the same host. */
     record->same_job = job == 0 || outer_job == 0 || job == outer_job;
     record->entered_job = job != 0 && outer_job == 0;
@@ -73,24 +72,32 @@ void nesting_read(const struct reader *reader, struct launch *launch, bool lease
 bool nesting_read_placement(struct outer_placement *outer, char *const *env, const char *launcher)
 {
     struct record record;
-    struct text count;
+    struct text count, cpus;
 
-    return record_read(&record, env) && record.same_host && record.same_job &&
-           (text_is(record.fields[LAUNCHER], launcher) ||
-            text_is(record.fields[LAUNCHER], "--rank")) &&
-           text_to_unsigned(record.fields[RANKS], &outer->ranks) &&
-           idset_parse_list(record.fields[GPUS], &outer->gpus) &&
-           text_split(&record.rest, '/', &count) && text_to_unsigned(count, &outer->machine_gpus) &&
-           idset_parse_list(record.rest, &outer->cpus);
+    const bool found = record_read(&record, env) && record.same_host && record.same_job &&
+                       (text_is(record.fields[LAUNCHER], launcher) ||
+                        text_is(record.fields[LAUNCHER], "--rank")) &&
+                       text_to_unsigned(record.fields[RANKS], &outer->ranks) &&
+                       idset_parse_list(record.fields[GPUS], &outer->gpus) &&
+                       text_split(&record.rest, '/', &count) &&
+                       text_to_unsigned(count, &outer->machine_gpus) &&
+                       text_split(&record.rest, '/', &cpus) && idset_parse_list(cpus, &outer->cpus);
+
+    outer->is_mapped = found && text_is(record.rest, "map");
+    return found;
 }
 
 /* The nth of all inherited variables, or NULL. */
 static const struct inherited_variable *inherited_get(unsigned nth)
 {
     static const struct inherited_variable common[] = {
-        {"OMP_DEFAULT_DEVICE", EXPIRES_WITH_LIST},  {"OMP_NUM_THREADS", EXPIRES_WITH_OMP_BIND},
-        {"FI_CXI_DEVICE_NAME", EXPIRES_WITH_NIC},   {"UCX_NET_DEVICES", EXPIRES_WITH_NIC},
-        {"FI_VERBS_DEVICE_NAME", EXPIRES_WITH_NIC}, {0},
+        {"OMP_DEFAULT_DEVICE", EXPIRES_WITH_LIST},
+        {"OMP_NUM_THREADS", EXPIRES_WITH_OMP_BIND},
+        {"FI_CXI_DEVICE_NAME", EXPIRES_WITH_NIC},
+        {"UCX_NET_DEVICES", EXPIRES_WITH_NIC},
+        {"FI_VERBS_DEVICE_NAME", EXPIRES_WITH_NIC},
+        {"JAX_LOCAL_DEVICE_IDS", EXPIRES_ALWAYS},
+        {0},
     };
 
     for (unsigned vendor = 0; vendor <= vendor_count; vendor++) {
@@ -166,9 +173,8 @@ void nesting_describe(const struct launch *launch, const struct nested_program *
                       struct strbuf *value)
 {
     const struct inherited_variable *variable;
-    char host[HOST_NAME_MAX + 1] = "", list[1024];
+    char *host = HOST_NAME(), list[1024];
 
-    gethostname(host, sizeof host);
     strbuf_add(value, "", "%s:%u/%s/%u/%d/%u/%s/%s%s/%u", host, slurm_job_id(program->env),
                launch->launcher, launch->rank, launch->outer.launcher_pid, launch->ranks,
                idset_format(&program->gpus, list, sizeof list),
@@ -184,6 +190,6 @@ void nesting_describe(const struct launch *launch, const struct nested_program *
         else
             strbuf_add(value, "", ",");
     }
-    strbuf_add(value, "/", "%u/%s", program->machine_gpus,
-               idset_format(program->cpus, list, sizeof list));
+    strbuf_add(value, "/", "%u/%s%s", program->machine_gpus,
+               idset_format(program->cpus, list, sizeof list), program->is_mapped ? "/map" : "");
 }

@@ -5,21 +5,22 @@
 
 #include <string.h>
 
-static uint64_t number_after(const char *text, const char *key)
+/* A file's pages lie wherever its first reader was. CUDA's pinned buffers are shared mappings of no
+ * file, and "mapmax" shows if another process has them too. */
+static bool is_own_mapping(const char *line)
 {
-    const char *found = strstr(text, key);
-
-    return found ? strtoull(found + strlen(key), NULL, 10) : 0;
+    if (strstr(line, " anon="))
+        return text_number_after(line, " mapped=") <= 2 * text_number_after(line, " anon=");
+    return strstr(line, " file=/dev/zero") && !strstr(line, " mapmax=");
 }
 
 /* A line is "ADDRESS POLICY [file=PATH] ... anon=N ... N0=PAGES ... kernelpagesize_kB=4", with the
- * path's blanks escaped. A file's pages lie wherever its first reader was, so they do not count. */
+ * path's blanks escaped. */
 static void count_mapping(const char *line, const struct topology *topology, uint64_t *numa_bytes)
 {
-    const uint64_t page_size = number_after(line, " kernelpagesize_kB=") << 10;
+    const uint64_t page_size = text_number_after(line, " kernelpagesize_kB=") << 10;
 
-    if (!strstr(line, " anon=") ||
-        number_after(line, " mapped=") > 2 * number_after(line, " anon="))
+    if (!is_own_mapping(line))
         return;
     for (const char *at = line; (at = strstr(at, " N")); at++) {
         char *end;
@@ -66,7 +67,7 @@ void observe_peak_memory(struct rank_evidence *rank, const struct pids *family)
         char status[4096];
 
         file_read(status, sizeof status, "/proc/%d/status", family->items[i]);
-        sum += number_after(status, "\nVmHWM:") << 10;
+        sum += text_number_after(status, "\nVmHWM:") << 10;
     }
     rank->peak_bytes = MAX(rank->peak_bytes, sum);
 }

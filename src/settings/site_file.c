@@ -3,8 +3,9 @@
 #include "settings/option.h"
 
 #include "base/env.h"
+#include "base/kernel.h"
+#include "base/text.h"
 #include "machine/machine.h"
-#include "settings/words.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -42,6 +43,20 @@ static bool is_host_list(const char *pattern)
     return strchr(pattern, ',');
 }
 
+/* A product's name would silently match no node. */
+static bool check_targets(const char *patterns, struct error *err)
+{
+    struct text rest = text_of(patterns);
+
+    for (struct text item; text_split(&rest, ' ', &item);)
+        if (strcspn(item.start, "*?[") >= item.length && vendor_of_target(item) == vendor_count)
+            return fail(err,
+                        "'%.*s' is not a GPU's target, such as gfx90a, sm_80 or pvc; gpurun "
+                        "--topo shows a node's",
+                        TEXT_QUOTE(item));
+    return true;
+}
+
 /* Makes *blank the start of the section's choices. Its targets are left in `patterns`. */
 static bool read_section(char *const *words, const char *host, struct choice *blank,
                          char patterns[MAX_PATTERNS_SIZE], struct error *err)
@@ -65,13 +80,13 @@ static bool read_section(char *const *words, const char *host, struct choice *bl
     text_copy(patterns, MAX_PATTERNS_SIZE, rest);
     if (is_host_list(patterns))
         return fail(err,
-                    "'%.100s' must be globs with blanks between them, such as nid00[1-3]* login?; "
+                    "'%.100s' must be globs with blanks between them, such as %s; "
                     "[ ] stands for one character",
-                    patterns);
+                    patterns, text_is(kind, "gpu") ? "gfx90a gfx94*" : "nid00[1-3]* login?");
     blank->targets = text_is(kind, "gpu") ? patterns : NULL;
     blank->ignored =
         blank->targets || !(matches(patterns, text_of(host)) || matches(patterns, short_host));
-    return true;
+    return !blank->targets || check_targets(patterns, err);
 }
 
 static bool read_lines(struct settings *settings, const char *text, const char *host,
@@ -110,7 +125,6 @@ bool site_file_read(struct settings *settings, char *const *env, const char *hos
     const char *named = env_get(env, "GPURUN_CONFIG");
     const char *path = settings->site_file = named ? named : GPURUN_SYSCONFDIR "/gpurun.conf";
     FILE *file = *path ? fopen(path, "re") : NULL;
-    char own_host[HOST_NAME_MAX + 1] = "";
 
     if (!file && (!*path || (!named && (errno == ENOENT || errno == ENOTDIR))))
         return true;
@@ -126,9 +140,7 @@ bool site_file_read(struct settings *settings, char *const *env, const char *hos
         return fail(err, "the site's file %.300s must be UTF-8 text of at most 64 kB", path);
     text[length] = '\0';
     settings->has_site_file = true;
-    if (!host)
-        gethostname(own_host, sizeof own_host - 1);
-    return read_lines(settings, text, host ? host : own_host, err);
+    return read_lines(settings, text, host ? host : HOST_NAME(), err);
 }
 
 bool settings_match_gpus(struct settings *settings, const struct machine *machine,

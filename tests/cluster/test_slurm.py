@@ -74,18 +74,18 @@ class Steps(SlurmCase):
             "-N2 --exclusive --gres=gpu:8",
             f"srun -n17 -m arbitrary -w {hosts} --cpu-bind=none gpurun witness"))
         ranks = in_order(witnesses, "SLURM_PROCID")
-        self.assertEqual(said, [])
+        self.assertEqual(["12 ranks do not divide evenly" in line for line in said], [True])
         self.assertEqual(ranks, self.planned(12) + self.planned(5))
         self.assert_gpus_divided(ranks[:12])
 
-    def test_slurms_masks_are_dealt_again_so_that_each_rank_is_at_its_gpu(self):
+    def test_slurms_masks_are_split_again_so_that_each_rank_is_at_its_gpu(self):
         ranks = self.srun("-N1 -n8 -c16 --gres=gpu:8")
         self.assertEqual(ranks, [([gpu], [None], wired(gpu)) for gpu in range(8)])
 
     def test_check_names_the_six_ranks_that_a_map_puts_in_the_wrong_numa_node(self):
         lines = self.shell.run(
             "srun -N1 -n8 -c16 --gres=gpu:8 --cpu-bind=map_cpu:1,9,17,25,33,41,49,57 "
-            "gpurun --strict -q --check && echo passed || true").splitlines()
+            "gpurun --as-is --strict -q --check && echo passed || true").splitlines()
         self.assertEqual(sorted(line.split()[1] for line in lines if ": POOR: far-gpu" in line),
                          list("014567"), lines)
         self.assertNotIn("passed", lines)
@@ -103,9 +103,10 @@ class Steps(SlurmCase):
                 **gpu_list(plain[part][0])))
 
     def test_a_batch_script_and_an_salloc_shell_are_one_process(self):
-        for job in sbatch("-n4 --gres=gpu:2", "gpurun witness"), "salloc -n4 gpurun witness":
+        for job, gpus in ((sbatch("-n4 --gres=gpu:2", "gpurun witness"), 2),
+                          ("salloc -n4 gpurun witness", 1)):
             witnesses, _ = self.run_job(job)
-            self.assertEqual([gpu["cu_bits"] for gpu in witnesses[0]["gpus"]], [None])
+            self.assertEqual([gpu["cu_bits"] for gpu in witnesses[0]["gpus"]], [None] * gpus)
             self.assertGreaterEqual(len(witnesses[0]["cpus"]), 4)
 
     def test_a_job_on_a_shared_node_stays_on_its_cpus_and_gpus(self):
@@ -118,7 +119,7 @@ class Steps(SlurmCase):
         other, ranks = in_order(witnesses[:1], "SLURM_PROCID")[0], in_order(witnesses[1:],
                                                                             "SLURM_PROCID")
         self.assertEqual(len(set(cpus_of(ranks)) - set(other.cpus)), 32)
-        self.assert_cpus_dealt(ranks, cpus_of(ranks))
+        self.assert_cpus_split(ranks, cpus_of(ranks))
         self.assertNotIn(other.gpus, [rank.gpus for rank in ranks])
         self.assert_gpus_divided(ranks)
 
@@ -127,14 +128,14 @@ class Steps(SlurmCase):
             'witness; until [ "$(wc -l <out)" = 4 ]; do sleep 0.1; done')
         witnesses, _ = self.run_job(sbatch("-N1 -n4 -c16 --gres=gpu:4", f"{step} & {step}; wait"))
         ranks = in_order(witnesses, "SLURM_PROCID")
-        self.assert_cpus_dealt(ranks, cpus_of(ranks))
+        self.assert_cpus_split(ranks, cpus_of(ranks))
         self.assertEqual(len(cpus_of(ranks)), 64)
         self.assertEqual(len({rank.gpus[0] for rank in ranks}), 4)
 
     def test_cpus_that_the_user_named_are_a_fence(self):
         step = "-N1 -n2 -c64 --gres=gpu:8 --cpu-bind="
         self.assertEqual([rank.cpus for rank in self.srun(step + "map_cpu:50,9")], [[50], [9]])
-        self.assert_cpus_dealt(self.srun(step + "mask_cpu:0xc00,0x3"), [0, 1, 10, 11])
+        self.assert_cpus_split(self.srun(step + "mask_cpu:0xc00,0x3"), [0, 1, 10, 11])
 
     def test_one_thread_per_core_stays_so(self):
         ranks = self.srun("-N1 -n8 -c8 --threads-per-core=1 --gres=gpu:8")
@@ -218,7 +219,7 @@ class DealtGpus(SlurmCase):
             with self.subTest(options):
                 ranks, plain = self.with_and_without(f"-N1 {options} --gpus-per-task=1")
                 self.assertEqual([rank[:2] for rank in ranks], [rank[:2] for rank in plain])
-                self.assert_cpus_dealt(ranks, cpus_of(ranks))
+                self.assert_cpus_split(ranks, cpus_of(ranks))
                 self.assertLessEqual(set(cpus_of(ranks)), set(cpus_of(plain)))
                 for rank, before in zip(ranks, plain):
                     self.assertGreaterEqual(len(rank.cpus), len(before.cpus))
@@ -228,13 +229,13 @@ class DealtGpus(SlurmCase):
         for rank, before in zip(ranks, plain):
             self.assertLessEqual(set(rank.gpus), set(before.gpus))
             self.assertEqual(set(rank.cus), {None})
-        self.assert_cpus_dealt(ranks, cpus_of(ranks))
+        self.assert_cpus_split(ranks, cpus_of(ranks))
 
     def test_ranks_bound_to_the_closest_gpu_divide_it(self):
         ranks, plain = self.with_and_without("-N1 -n16 -c8 --gres=gpu:8 --gpu-bind=closest")
         self.assertEqual([rank.gpus for rank in ranks], [rank.gpus for rank in plain])
         self.assert_gpus_divided(ranks)
-        self.assert_cpus_dealt(ranks, WHOLE_NODE)
+        self.assert_cpus_split(ranks, WHOLE_NODE)
         for rank in ranks:
             self.assertLessEqual(set(rank.cpus), set(wired(*rank.gpus)))
 
@@ -244,7 +245,7 @@ class DealtGpus(SlurmCase):
                 ranks = self.srun(f"-N1 -n4 -c32 --gres=gpu:8 '--gpu-bind={bind}'")
                 self.assertEqual([rank.gpus for rank in ranks], [[3], [3], [1], [0]])
                 self.assert_gpus_divided(ranks)
-                self.assert_cpus_dealt(ranks, cpus_of(ranks))
+                self.assert_cpus_split(ranks, cpus_of(ranks))
 
     def test_where_slurm_does_not_say_who_shares_nothing_changes_and_vv_says_why(self):
         step = "-N1 -n16 -c8 --gpus=8 --ntasks-per-gpu=2"
