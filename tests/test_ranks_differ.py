@@ -135,7 +135,7 @@ class Parts(DifferCase):
                 ("OMPI_NUM_APP_CTX=1", "orted", "", True),
                 ("", "mpirun gpurun a : b", "--ranks 16", True),
                 ("", "mpirun gpurun a : b", "--gpu-ranks 0-", True),
-                ("", "mpirun gpurun a : b", "--cores 4", True)):
+                ("", "mpirun gpurun a : b", "--cores 4", False)):
             got = self.rank(ompi(1, 16, variables), line, options=f"-vv {options}")
             self.assertEqual((bool(got.cus), "parts may differ, so" in got.said),
                              (divided, not divided), (variables, line, options))
