@@ -169,7 +169,7 @@ class SlowCores(Case):
     def setUp(self):
         self.program, self.file = f"{self.scratch()}/slow", f"{self.scratch()}/node.xml"
         needs = self.succeed(["nm", "-D", f"{BUILD}/gpurun"]).stdout
-        objects = [f"{BUILD}/pic/{os.path.relpath(source, ROOT)[:-1]}o"
+        objects = [f"{BUILD}/obj/{os.path.relpath(source, ROOT)[:-1]}o"
                    for source in glob.glob(f"{ROOT}/src/*/**/*.c", recursive=True)]
         self.succeed(["cc", "-D_GNU_SOURCE", f"-I{ROOT}/src", "-o", self.program, *objects, "-xc",
                       "-", "-ldl", *["-fsanitize=address,undefined"] * ("__asan" in needs)],
