@@ -20,3 +20,9 @@ def strings():
     symbols = subprocess.run(["nm", GPURUN], capture_output=True, text=True).stdout
     names = set(re.findall(r"\w+", symbols))
     return sorted({string.decode() for string in found} - names)
+
+
+def small_stack():
+    """The command that leaves it 128 kB, and more for a sanitizer's guards around each variable."""
+    needs = subprocess.run(["nm", "-D", GPURUN], capture_output=True, text=True).stdout
+    return f"ulimit -s {512 if '__asan' in needs else 128}"

@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 
+from executable import small_stack
 from harness import ROOT, Case, on
 
 with open(f"{ROOT}/docs/architecture.md") as page:
@@ -87,6 +88,6 @@ class Shape(Case):
         self.assertNotIn("base/env.h", graph)
         graphlib.TopologicalSorter(graph).prepare()
 
-    def test_a_launch_a_plan_and_a_check_need_only_128_kb_of_stack(self):
+    def test_a_launch_and_a_plan_need_only_128_kb_of_stack(self):
         for words in "--ranks 16 true", "--plan 16 --svg", "--gpu-map 0,1 --plan 2", "--topo":
-            self.succeed(on("frontier", "sh", "-c", f"ulimit -s 128; exec gpurun {words}"))
+            self.succeed(on("frontier", "sh", "-c", f"{small_stack()}; exec gpurun {words}"))

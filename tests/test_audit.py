@@ -5,6 +5,7 @@ import json
 import os
 
 from audited import A100, JobCase, column
+from executable import small_stack
 from harness import on
 from launched import wired
 from vendors import MIG
@@ -262,7 +263,7 @@ class Odd(JobCase):
             for form in "", "--json":
                 with self.subTest(machine=machine, form=form):
                     done = self.job(
-                        f"ulimit -s 128; exec 2>&1; gpurun --check --as-is {form}\n"
+                        f"{small_stack()}; exec 2>&1; gpurun --check --as-is {form}\n"
                         f"gpurun --watch {form} {gpu} worker busy=0 2>&1 | cat & ready 1\n"
                         f"gpurun --audit {form}; touch stop; wait", machine)
                     self.assertEqual(done.stdout.count('"format"' if form else "peak memory"),

@@ -275,6 +275,9 @@ class Damage(CacheCase):
                     self.assertRaises(BlockingIOError, fcntl.flock, probe,
                                       fcntl.LOCK_EX | fcntl.LOCK_NB)
                     self.assertEqual(self.run_plan("frontier"), self.right)
+                    # Once the FIFO is closed, a writer that still lives reads an empty file.
+                    writer.kill()
+                    self.succeed(["flock", self.file, "true"])
             finally:
                 writer.kill()
         self.assertEqual(self.run_plan("frontier"), self.right)
