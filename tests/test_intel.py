@@ -242,8 +242,12 @@ class Check(Case):
                             **NO_HARDWARE, **{MODE: "COMPOSITE"})
         self.assertEqual(done.stdout.split(), [tiles for _, tiles in cases])
 
-    def check(self, *options, **env):
-        return self.call(on("aurora", "gpurun", "--check", *options), cwd=self.directory, **env)
+    def check(self, *options, outer=(), **env):
+        preload = f"{self.directory}/shallow_dlopen.so"
+        self.succeed(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", preload,
+                      f"{TESTS}/mocks/shallow_dlopen.c", "-ldl"])
+        return self.call(on("aurora", "sh", "-c", 'LD_PRELOAD=$0:$LD_PRELOAD exec "$@"', preload,
+                            *outer, "gpurun", "--check", *options), cwd=self.directory, **env)
 
     def test_the_real_driver_agrees_with_the_plan(self):
         for options, words in [("--rank 7 --ranks 12", "does not tell; 1 tile\n"),
@@ -253,8 +257,7 @@ class Check(Case):
             self.assertRegex(done.stdout, f": ok: .*{words}")
 
     def test_it_agrees_inside_an_outer_gpurun_that_gave_a_card(self):
-        done = self.call(on("aurora", "gpurun", "--gpus-per-rank", 2, "gpurun", "--check"),
-                         cwd=self.directory, **NO_HARDWARE)
+        done = self.check(outer=("gpurun", "--gpus-per-rank", 2), **NO_HARDWARE)
         self.assertRegex(done.stdout, ": ok: .*; 2 tiles\n")
 
     def test_a_driver_that_is_too_old_for_the_flat_mode_is_found_out(self):

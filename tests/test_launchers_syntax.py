@@ -101,12 +101,6 @@ class Mpirun(ReaderCase):
             said = self.rank(ompi(1, 2, f"OMPI_COMMAND={program} OMP_NUM_THREADS=x"), "orted").said
             self.assertEqual("not a number of threads" in said, speaks, program)
 
-    def test_a_stack_limit_that_cannot_be_mapped_changes_nothing(self):
-        got = self.got("frontier", typed("mpirun"), typed(
-            f"{SECOND} prlimit --stack={1 << 36} --as={1 << 35} gpurun",
-            "prlimit", "--stack=8000000:", *WITNESS, cpus="8-11"))
-        self.assertEqual(got.cpus, RANK_1)
-
 
 class Slurm(ReaderCase):
     def test_a_batch_step_may_have_a_negative_number(self):

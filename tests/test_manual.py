@@ -89,8 +89,8 @@ class Manual(Case):
     def test_it_has_each_variable_that_the_executable_names(self):
         known = " ".join(self.variables() | NOT_FOR_USERS)
         # A compiler may cut a name into pieces, and put other bytes before it or digits after.
-        self.assertEqual([name for name in re.findall(VARIABLE, re.sub(r"\d{8,}", " ", TEXTS))
-                          if name[2:] not in known], [])
+        self.assertEqual([name for name in re.findall(VARIABLE, TEXTS)
+                          if name[2:].rstrip("0123456789") not in known], [])
 
     def test_its_exit_codes_are_those_of_the_command(self):
         cases = ["-dryrun", "--check", "--frobnicate", "/etc/passwd", "./missing"]

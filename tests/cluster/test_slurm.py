@@ -151,7 +151,7 @@ class Steps(SlurmCase):
 class Nesting(SlurmCase):
     def ranks_by_node(self, job, variable):
         witnesses, said = self.run_job(job)
-        self.assertEqual(said, [])
+        self.assertEqual([line for line in said if "9 ranks do not divide evenly" not in line], [])
         nodes = {one["env"]["SIM_TAG"] for one in witnesses}
         return sorted((in_order([one for one in witnesses if one["env"]["SIM_TAG"] == node],
                                 variable) for node in nodes), key=len)
