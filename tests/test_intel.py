@@ -223,6 +223,14 @@ class Workstations(Case):
                          [{MASK: "1"}, {MASK: "2"}])
 
 
+def beside_asan(case):
+    """The words before a command that let a sanitized gpurun load the real driver."""
+    preload = f"{case.scratch()}/shallow_dlopen.so"
+    case.succeed(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", preload,
+                  f"{TESTS}/mocks/shallow_dlopen.c", "-ldl"])
+    return ["sh", "-c", 'LD_PRELOAD=$0:$LD_PRELOAD exec "$@"', preload]
+
+
 class Check(Case):
     def setUp(self):
         if not (installed("libze_intel_gpu.so") and os.path.exists("/usr/include/level_zero")):
@@ -243,11 +251,8 @@ class Check(Case):
         self.assertEqual(done.stdout.split(), [tiles for _, tiles in cases])
 
     def check(self, *options, outer=(), **env):
-        preload = f"{self.directory}/shallow_dlopen.so"
-        self.succeed(["cc", "-D_GNU_SOURCE", "-shared", "-fPIC", "-o", preload,
-                      f"{TESTS}/mocks/shallow_dlopen.c", "-ldl"])
-        return self.call(on("aurora", "sh", "-c", 'LD_PRELOAD=$0:$LD_PRELOAD exec "$@"', preload,
-                            *outer, "gpurun", "--check", *options), cwd=self.directory, **env)
+        return self.call(on("aurora", *beside_asan(self), *outer, "gpurun", "--check", *options),
+                         cwd=self.directory, **env)
 
     def test_the_real_driver_agrees_with_the_plan(self):
         for options, words in [("--rank 7 --ranks 12", "does not tell; 1 tile\n"),

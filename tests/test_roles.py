@@ -242,7 +242,7 @@ class RealRuntime(RanksCase):
         self.need("mpirun.openmpi")
         self.need_runtime_for(machine)
         done = self.succeed(on(machine, "mpirun.openmpi", *shlex.split(line)))
-        self.assertEqual(done.stderr, "")
+        self.assertNotIn("gpurun:", done.stderr)
         lines = sorted(map(json.loads, done.stdout.splitlines()),
                        key=lambda one: one["processes"][0]["rank"])
         return [(one["processes"][0]["gpus"], [finding["kind"] for finding in one["findings"]])

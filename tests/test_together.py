@@ -6,7 +6,7 @@ from audited import JobCase, kinds, reports
 from harness import ENV
 from mps_node import build_stand_in
 from test_check import CheckCase, rank
-from test_intel import MASK, MODE, NO_HARDWARE
+from test_intel import MASK, MODE, NO_HARDWARE, beside_asan
 from vendors import installed
 
 MPIRUN = "mpirun.openmpi --oversubscribe"
@@ -105,4 +105,4 @@ class Checks(CheckCase):
                            ({MODE: "COMPOSITE", MASK: "2"}, "2 tiles")]:
             with self.subTest(words):
                 self.agrees(self.check("aurora", "--as-is", setup=f"cd {self.scratch()}",
-                                       **NO_HARDWARE, **env), words)
+                                       launcher=beside_asan(self), **NO_HARDWARE, **env), words)
