@@ -4,6 +4,8 @@
 #include "base/env.h"
 #include "process/apply.h"
 
+#include <pthread.h>
+
 struct gpurun_machine {
     struct machine machine;
 };
@@ -73,10 +75,16 @@ static bool load(gpurun_machine *loaded, const char *file, struct error *err)
 
 gpurun_machine *gpurun_machine_load(const char *file, gpurun_error *error)
 {
-    gpurun_machine *machine = calloc(1, sizeof *machine);
+    /* A load forks, and its child would hang on a lock that another load held in dlopen(). */
+    static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
     struct error err;
 
-    if (load(machine, file, &err))
+    pthread_mutex_lock(&loading);
+    gpurun_machine *machine = calloc(1, sizeof *machine);
+    const bool loaded = load(machine, file, &err);
+
+    pthread_mutex_unlock(&loading);
+    if (loaded)
         return machine;
     tell(error, err.text);
     gpurun_machine_free(machine);

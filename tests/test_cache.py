@@ -19,9 +19,12 @@ THREADS = r"""
 #include <stdio.h>
 extern char **environ;
 static char **inherited;
+static pthread_barrier_t together; /* ASan must not allocate in one thread while another forks */
 static void *load(void *result) {
     for (int i = 0; i < 3; i++) {
+        pthread_barrier_wait(&together);
         gpurun_machine *machine = gpurun_machine_load(NULL, NULL);
+        pthread_barrier_wait(&together);
         *(int *)result += machine && environ == inherited;
         gpurun_machine_free(machine);
     }
@@ -32,6 +35,7 @@ int main(void) {
     pthread_attr_t small;
     int loaded[8] = {0};
     inherited = environ;
+    pthread_barrier_init(&together, NULL, 8);
     pthread_attr_init(&small);
     pthread_attr_setstacksize(&small, 128 << 10);
     for (int i = 0; i < 8; i++)

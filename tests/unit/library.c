@@ -121,20 +121,26 @@ TEST(the_library_takes_the_commands_options_by_name)
     gpurun_machine_free(machine);
 }
 
+/* ASan's allocator is not safe across fork(), so no thread allocates while another loads. */
+static pthread_barrier_t together;
+
 /* Returns NULL on failure. */
 static void *load_and_plan(void *file)
 {
-    for (unsigned round = 0; round < 3; round++) {
-        gpurun_machine *machine = gpurun_machine_load(file, NULL);
-        gpurun_plan *plan = gpurun_plan_make(machine, 1, 16, 0, NULL);
-        bool right = plan && (!file || count_cus(plan, 1) == 55);
+    bool right = true;
 
+    for (unsigned round = 0; round < 3; round++) {
+        pthread_barrier_wait(&together);
+        gpurun_machine *machine = gpurun_machine_load(file, NULL);
+
+        pthread_barrier_wait(&together);
+        gpurun_plan *plan = gpurun_plan_make(machine, 1, 16, 0, NULL);
+
+        right &= plan && (!file || count_cus(plan, 1) == 55);
         gpurun_plan_free(plan);
         gpurun_machine_free(machine);
-        if (!right)
-            return NULL;
     }
-    return &environ;
+    return right ? &environ : NULL;
 }
 
 TEST(eight_threads_load_and_plan_at_once_without_the_cache)
@@ -144,6 +150,7 @@ TEST(eight_threads_load_and_plan_at_once_without_the_cache)
     void *result;
 
     setenv("GPURUN_CACHE_DIR", "", 1);
+    pthread_barrier_init(&together, NULL, LENGTH(threads));
     for (size_t i = 0; i < LENGTH(threads); i++)
         CHECK_EQ(pthread_create(&threads[i], NULL, load_and_plan, i % 4 ? NULL : file), 0);
     for (size_t i = 0; i < LENGTH(threads); i++)
