@@ -71,8 +71,11 @@ class JobCase(Case):
     def job(self, script, machine="frontier", **env):
         need_simulated_driver(machine)
         self.home = self.scratch()
-        return self.call([*ALONE, *on(machine, "sh", "-c",
-                                      f"PATH={self.tools}:$PATH\n{FUNCTIONS}\n{script}")],
+        # A simulated affinity makes no thread wait, so all get one real CPU.
+        cpus = sorted(os.sched_getaffinity(0))
+        return self.call(["taskset", "-c", cpus[os.getpid() % len(cpus)], *ALONE,
+                          *on(machine, "sh", "-c",
+                              f"PATH={self.tools}:$PATH\n{FUNCTIONS}\n{script}")],
                          cwd=self.home, LD_LIBRARY_PATH=self.tools, **env)
 
     def audit(self, script, machine="frontier", pids="", **env):

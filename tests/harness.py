@@ -19,7 +19,7 @@ sys.path.insert(0, f"{TESTS}/sim")
 from machines import MACHINES, truth  # noqa: E402, F401
 
 # Nothing of the caller's job or GPUs reaches a test.
-KEPT = ("HOME", "TMPDIR", "SIM_ROCR", "ASAN_OPTIONS", "UBSAN_OPTIONS")
+KEPT = ("HOME", "TMPDIR", "SIM_ROCR", "ASAN_OPTIONS", "UBSAN_OPTIONS", "PKG_CONFIG_PATH")
 ENV = {name: os.environ[name] for name in KEPT if name in os.environ}
 ENV.update(PATH=f"{BUILD}:{os.environ['PATH']}", OMPI_ALLOW_RUN_AS_ROOT="1",
            OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",

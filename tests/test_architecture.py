@@ -8,7 +8,7 @@ import shutil
 import subprocess
 
 from executable import small_stack
-from harness import ROOT, Case, on
+from harness import ENV, ROOT, Case, on
 
 with open(f"{ROOT}/docs/architecture.md") as page:
     PAGE = page.read()
@@ -44,7 +44,7 @@ class Recipes(Case):
         shutil.copy(f"{ROOT}/Makefile", tree)
         follow_recipes(tree)
         subprocess.run(["make", "-s", "-j4", "-C", tree, "CFLAGS=", "build/gpurun"], check=True,
-                       env={"PATH": os.environ["PATH"]})
+                       env=ENV)
         cls.gpurun = f"{tree}/build/gpurun"
 
     def test_the_toy_launcher_gives_the_rank_and_leaves_slurm_its_place(self):

@@ -97,7 +97,8 @@ class Install(BuildCase):
         with open(f"{prefix}/hwloc.pc", "w") as out:
             out.write(f"Name: hwloc\nDescription: a copy\nVersion: 2.9\nLibs: -L{prefix} -lhwloc\n")
         gpurun = f"{self.top}/build/gpurun"
-        self.make(gpurun, f"--what-if={self.top}/build/obj/gpurun/main.o", PKG_CONFIG_PATH=prefix)
+        self.make(gpurun, f"--what-if={self.top}/build/obj/gpurun/main.o",
+                  PKG_CONFIG_PATH=f"{prefix}:{os.environ.get('PKG_CONFIG_PATH', '')}")
         self.addCleanup(os.remove, gpurun)
         done = self.succeed([gpurun, "--plan", 1], LD_DEBUG="libs", GPURUN_CACHE_DIR="")
         self.assertIn(f"calling init: {prefix}/libhwloc.so.15\n", done.stderr)
