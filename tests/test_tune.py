@@ -391,6 +391,11 @@ echo order $(grep -oE 'terminated|signalled' journal | uniq); touch go
         self.assertEqual(self.stop_tuner(), ["status 143", "order terminated signalled"])
         self.assertEqual(self.events["terminated"], 4)
 
+    def test_a_rank_that_connects_meanwhile_has_its_work_ended_too(self):
+        self.assertEqual(self.stop_tuner(MOCK_MPS_FAULT="late"),
+                         ["status 143", "order terminated signalled"])
+        self.assertEqual(self.events["terminated"], 4)
+
     def test_a_run_whose_work_cannot_be_ended_gets_no_signal(self):
         self.assertEqual(self.stop_tuner(MOCK_MPS_FAULT="terminate"), ["status 125", "order"])
         self.assertIn("left running", self.said[-1])

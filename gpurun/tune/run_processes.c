@@ -27,10 +27,10 @@ static void processes_free(struct processes *processes)
     free(processes->pids);
 }
 
-static bool end_work(pid_t pid, struct error *err)
+static bool end_work(pid_t pid, bool *ended, struct error *err)
 {
     for (unsigned vendor = 0; vendor < vendor_count; vendor++)
-        if (vendors[vendor]->daemon && !vendors[vendor]->daemon->end_work(pid, err))
+        if (vendors[vendor]->daemon && !vendors[vendor]->daemon->end_work(pid, ended, err))
             return false;
     return true;
 }
@@ -103,6 +103,27 @@ static bool is_launcher(pid_t pid)
     return argv && *argv && command_find(argv, NULL).is_launcher;
 }
 
+/* Ending work takes time, in which a rank that is still starting may become a client. So the others
+ * are asked again, until none of them has any. */
+static bool end_all_work(const struct processes *all, struct error *err)
+{
+    AUTO_FREE bool *ended = calloc(all->count + 1, sizeof *ended);
+
+    if (!ended)
+        return fail_memory(err);
+    for (bool any = true; any;) {
+        any = false;
+        for (size_t i = 0; i < all->count; i++) {
+            if (ended[i])
+                continue;
+            if (!end_work(all->pids[i], &ended[i], err))
+                return false;
+            any |= ended[i];
+        }
+    }
+    return true;
+}
+
 /* A rank whose work is ended may exit, whereupon mpirun would signal the others while they still
  * have theirs. So launchers are stopped meanwhile; no other process is, as it may have work. */
 static bool end_work_and_signal(pid_t launcher, const char *id, int signal, struct error *err)
@@ -115,8 +136,7 @@ static bool end_work_and_signal(pid_t launcher, const char *id, int signal, stru
         if (is_launcher(all.pids[i]))
             stopped.pids[stopped.count++] = all.pids[i];
     processes_signal(&stopped, SIGSTOP);
-    for (size_t i = 0; safe && i < all.count; i++)
-        safe = end_work(all.pids[i], err);
+    safe = safe && end_all_work(&all, err);
     if (safe)
         processes_signal(&all, signal);
     processes_signal(&stopped, SIGCONT);

@@ -103,6 +103,17 @@ static unsigned client_find(const char *pid)
     return at;
 }
 
+/* Under the fault "late", this client seems to connect only once another's work has been ended. */
+static bool is_oldest_client(unsigned at)
+{
+    for (unsigned other = 1; other < watch_count; other++)
+        if (client_pids[other] < client_pids[at])
+            return false;
+    return true;
+}
+
+static bool terminated_any;
+
 /* False if the connection is to stay open. */
 static bool answer(int fd, const char *command)
 {
@@ -126,12 +137,14 @@ static bool answer(int fd, const char *command)
             dprintf(fd, "%d\n", server);
     } else if (strstr(command, "get_client_list ")) {
         for (unsigned at = 1; at < watch_count; at++)
-            dprintf(fd, "%d\n", client_pids[at]);
+            if (terminated_any || !has_fault("late") || !is_oldest_client(at))
+                dprintf(fd, "%d\n", client_pids[at]);
     } else if (strstr(command, "terminate_client ")) {
         unsigned at = has_fault("terminate") ? 0 : client_find(strrchr(command, ' '));
 
         if (at > 0)
             journal("terminated", client_pids[at]);
+        terminated_any |= at > 0;
         dprintf(fd, "%d\n", at == 0);
     } else if (strstr(command, "quit")) {
         journal("quit", 0);
