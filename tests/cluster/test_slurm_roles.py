@@ -21,7 +21,7 @@ class Roles(SlurmCase):
                                 "8-15 gpurun -q --gpu-ranks 8-15 witness")
         plain = self.multi_prog("-N1 -n64 -c2 --gres=gpu:8", "0-7,16-63 true", "8-15 witness")
         self.assertEqual(sorted(rank[:2] for rank in ranks), [([gpu], [None]) for gpu in range(8)])
-        self.assert_cpus_dealt(ranks, cpus_of(plain))
+        self.assert_cpus_split(ranks, cpus_of(plain))
 
     def test_unbound_tasks_follow_a_map_beside_one_that_does_not_run_gpurun(self):
         ranks = self.multi_prog("-N1 -n4 -c32 --cpu-bind=none --gres=gpu:8", "0 true",
@@ -48,7 +48,7 @@ class Roles(SlurmCase):
         for step in "-c32", "-c16 --threads-per-core=1":
             ranks = self.srun(f"-N1 -n4 {step} --gpus-per-task=1", "gpurun --strict witness")
             self.assert_in_numa_nodes_of_their_gpus(ranks)
-            self.assert_cpus_dealt(ranks, cpus_of(ranks))
+            self.assert_cpus_split(ranks, cpus_of(ranks))
 
     def test_a_nodes_only_task_keeps_its_eight_gpus(self):
         ranks = self.srun("-N2 --ntasks-per-node=1 -c128 --gpus-per-task=8")
